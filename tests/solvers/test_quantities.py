@@ -25,6 +25,7 @@ FAMILIES = {
         the crowd (3,400) left => 3400
         It is 5. 6 more came.7 left. => 5 6 7
         $.50 or .25 => 1/2 1/4
+        每天12.5．3天呢 => 25/2 3
         20 000 fans => 20000
         １，２５０元，100，200 => 1250 100 200
         🙂 ٣ cats => 3
@@ -87,7 +88,7 @@ FAMILIES = {
         a quarter and a dime =>
         an hour and a half, one and a half, 2 and three quarters => 3/2 3/2 11/4
         half a dozen, 2 dozen, a dozen and a half => 6 24 18
-        a quarter of a million => 250000
+        a quarter of a million, a million and a half => 250000 1500000
         three twenty-fifths and seven hundredths => 3/25 7/100
         It doubled, then tripled in the second half => 2 3
     """,

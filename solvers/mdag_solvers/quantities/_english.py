@@ -31,6 +31,7 @@ START = rf"(?<![a-z])(?:{'|'.join(_FIRST_WORDS)})(?![a-z])"
 _MAY_CONTINUE = re.compile(r"[\s-]{0,3}[a-z%‰°]")
 _ORDINAL = re.compile(rf"(?:-| and | )({'|'.join(ORDINALS)})(?![a-z]|[ -]grade)")
 _DEFINITE = re.compile(r"\b(?:the|his|her|their|my|your|our) \Z")
+_LARGE_SCALE = re.compile(r"(?:m|b|tr)illion\Z")
 _DOZEN = re.compile(r"[ -]?dozens?(?![a-z])")
 _OF_A_SCALE = re.compile(rf"(?: of)?[ -]a(?=[ -](?:dozen|percent|{'|'.join(SCALES)})\b)")
 _PERCENT = re.compile(r" ?%|[ -]?(?:per[ -]?cents?|pct)(?![a-z])|( ?‰| per ?mille?(?![a-z]))")
@@ -61,7 +62,11 @@ def continue_number(text: str, start: int, number: Reading) -> Reading:
         return Reading(number.value * _MONEY_SCALES[suffix[1][0]], suffix.end())
     if number.kind == "number" and number.value.denominator == 1:
         if part := read_added_fraction(text, start, number.end):
-            number = Reading(number.value + part.value, part.end, "fraction")
+            # "A million and a half" adds half a million.
+            scale = before(_LARGE_SCALE, text, number.end, 8)
+            number = Reading(
+                number.value + part.value * (SCALES[scale[0]] if scale else 1), part.end, "fraction"
+            )
         else:
             number = with_denominator(text, number) or with_unit_and_a_half(text, number) or number
     scaled = _with_multipliers(text, number)

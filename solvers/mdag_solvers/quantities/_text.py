@@ -11,6 +11,8 @@ _FOLD |= dict.fromkeys(map(ord, "\t\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3
 
 # The full-width comma is punctuation, except inside a number typed wholly in full width.
 _WIDE_THOUSANDS = re.compile(r"(?<=[０-９])，(?=[０-９]{3})")
+# A full-width stop after a decimal ends the sentence.
+_WIDE_STOP = re.compile(r"(?<=\d)(\.\d++)．")
 # Alone, these numerals are parts of ordinary words (队伍, 大陆, 收拾).
 _FINANCIAL = re.compile(
     r"[壹贰叁肆伍陆柒捌玖][拾佰仟万亿][零壹贰叁肆伍陆柒捌玖拾佰仟万亿]*|[壹贰叁肆伍陆柒捌玖](?=元)"
@@ -20,7 +22,7 @@ _EVERYDAY = str.maketrans("壹贰叁肆伍陆柒捌玖拾佰仟", "一二三四�
 
 def fold(text: str) -> str:
     """Return lower-case text of the same length, with one form for each digit, dash, slash and space."""
-    text = _WIDE_THOUSANDS.sub(",", text).translate(_FOLD)
+    text = _WIDE_THOUSANDS.sub(",", _WIDE_STOP.sub(r"\1。", text)).translate(_FOLD)
     return _FINANCIAL.sub(lambda match: match[0].translate(_EVERYDAY), text)
 
 
