@@ -1,0 +1,181 @@
+"""The text form of a program. It prints and parses back to an equal program.
+
+program = ["format 1"] (input | step)* [return]  |  ["format 1"] (input | unknown | equation)* [return]
+input    = name "=" constant
+step     = name {"," name} "=" operator "(" operand {"," operand} ")"
+unknown  = "unknown" name {"," name}
+equation = "equation" infix "=" infix
+return   = "return" name {"," name}
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mdag.equations import Equation, EquationSet, Program
+from mdag.errors import GrammarError, LimitError, MdagError, ParseError, quote
+from mdag.graph import Graph, Input, Operand, Operation, Scope
+from mdag.infix import parse_equations
+from mdag.limits import MAX_OPERATIONS
+from mdag.literals import NAMED_CONSTANTS, parse_literal
+from mdag.notation import to_infix
+from mdag.scanner import check_length
+from mdag.signatures import Signatures, check_shape
+
+TEXT_VERSION = 1
+_KEYWORD = re.compile(r"\s*+(format|return|unknown|equation)(?:\s++(?![=,])|$)")
+_CALL = re.compile(r"\s*+([^\s(]++)\s*+\((.*)\)")
+_SHAPES = "A line is like `a = 12`, `b = mul(a, 7)` or `return b`."
+
+
+def format_program(program: Program) -> str:
+    """Write a program in the text form."""
+    lines = [str(item) for item in program.inputs]
+    if isinstance(program, Graph):
+        lines += map(str, program.operations)
+        selects = program.answer != program.default_answer
+    else:
+        lines.append(f"unknown {', '.join(program.unknowns)}")
+        lines += (f"equation {to_infix(left)} = {to_infix(right)}" for left, right in program.equations)
+        selects = bool(program.answer)
+    if selects:
+        lines.append(f"return {', '.join(program.answer)}")
+    return "\n".join(lines)
+
+
+class _Word(NamedTuple):
+    text: str
+    start: int
+
+
+class _Line(NamedTuple):
+    number: int
+    source: str
+    kind: str  # a keyword, or "=" for an input or a step
+    names: list[_Word]  # the names that it defines or returns
+    rest: _Word
+
+
+def _split(text: str, start: int) -> Iterator[_Word]:
+    for part in text.split(","):
+        yield _Word(part.strip(), start + len(part) - len(part.lstrip()))
+        start += len(part) + 1
+
+
+def _lines(text: str) -> Iterator[_Line]:
+    for number, source in enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), 1):
+        code = source.partition("#")[0].rstrip()
+        if keyword := _KEYWORD.match(code):
+            rest = _Word(code[keyword.end() :], keyword.end())
+            names = [*_split(*rest)] if keyword[1] in ("return", "unknown") else []
+            yield _Line(number, source, keyword[1], names, rest)
+        elif code:
+            left, equals, right = code.partition("=")
+            rest = _Word(right.lstrip(), len(code) - len(right.lstrip()))
+            yield _Line(number, source, equals, [*_split(left, 0)], rest)
+
+
+class _Reader:
+    def __init__(self, lines: list[_Line], signatures: Signatures | None) -> None:
+        self.signatures = signatures
+        self.names = {word.text for line in lines if line.kind != "return" for word in line.names}
+        self.scope = Scope(self.names)
+        self.inputs: list[Input] = []
+        self.operations: list[Operation] = []
+        self.unknowns: list[str] = []
+        self.equations: list[Equation] = []
+        self.answer: list[str] = []
+        self.word = _Word("", 0)  # what is being read, for an error to point at
+
+    def read(self, line: _Line) -> None:
+        self.word = _Word(line.source.strip(), len(line.source) - len(line.source.lstrip()))
+        if not line.kind:
+            raise ParseError("this is no line of a program", hint=_SHAPES)
+        if self.answer:
+            raise ParseError("nothing may follow the return line")
+        for self.word in line.names:
+            if not self.word.text.isidentifier():
+                raise ParseError(f"expected a name, found {quote(self.word.text)}", hint=_SHAPES)
+        self.word = line.rest
+        if line.kind == "format":
+            if line.rest.text != str(TEXT_VERSION):
+                raise ParseError(f"this release reads format {TEXT_VERSION} only", hint="Upgrade mdag.")
+        elif line.kind == "equation":
+            self.equation(line.rest)
+        elif line.kind == "unknown":
+            self.unknowns += (word.text for word in line.names)
+        elif line.kind == "=":
+            self.assignment([word.text for word in line.names], line.rest)
+        if self.operations and (self.unknowns or self.equations):
+            raise GrammarError("a program has either steps or equations, not both")
+        for self.word in line.names:
+            if line.kind == "return":
+                self.scope.select(self.word.text)
+                self.answer.append(self.word.text)
+            else:
+                self.scope.define(self.word.text)
+
+    def assignment(self, names: list[str], right: _Word) -> None:
+        if call := _CALL.fullmatch(right.text):
+            words = [*_split(call[2], right.start + call.start(2))] if call[2].strip() else []
+            operands = [self.operand(word) for word in words]
+            self.word = _Word(call[1], right.start)
+            if not call[1].isidentifier():
+                raise ParseError(f"expected an operator's name, found {quote(call[1])}", hint=_SHAPES)
+            if self.signatures is not None:
+                check_shape(self.signatures, call[1], len(operands), len(names))
+            self.operations.append(Operation(call[1], operands, names))
+            return
+        value = right.text if right.text in NAMED_CONSTANTS else parse_literal(right.text)
+        if value is None or len(names) > 1:
+            raise ParseError(f"expected a number or an operation, found {quote(right.text)}", hint=_SHAPES)
+        if value in self.names and names != [value]:
+            raise GrammarError(f"{value} is a name in this program, and an input must be a number")
+        self.inputs.append(Input(names[0], value))
+
+    def operand(self, word: _Word) -> Operand:
+        self.word = word
+        if word.text.isidentifier():
+            self.scope.use(word.text)
+            return word.text
+        if (value := parse_literal(word.text)) is None:
+            hint = "Give each operation a line of its own."
+            raise ParseError(f"expected a name or a number, found {quote(word.text)}", hint=hint)
+        return value
+
+    def equation(self, rest: _Word) -> None:
+        try:
+            equations = parse_equations(rest.text, self.signatures, names=self.names)
+        except MdagError as error:
+            self.word = _Word(" ", rest.start + (error.column or 1) - 1)
+            raise
+        for name in (name for equation in equations for side in equation for name in side.names):
+            self.scope.use(name)
+        self.equations += equations
+
+
+def parse_program(text: str, signatures: Signatures | None = None) -> Program:
+    """Parse the text form. With `signatures`, operators and their operand counts are checked too.
+
+    >>> print(format_program(parse_program("pens = 12  # in a box\\ntotal = mul(pens, 7/2)")))
+    pens = 12
+    total = mul(pens, 3.5)
+    """
+    check_length(text)
+    if text.count("\n") > 2 * MAX_OPERATIONS:
+        raise LimitError(f"the program has more than {2 * MAX_OPERATIONS:,} lines")
+    lines = list(_lines(text))
+    if not lines:
+        raise ParseError("the program is empty", hint=_SHAPES)
+    reader = _Reader(lines, signatures)
+    for line in lines:
+        try:
+            reader.read(line)
+        except MdagError as error:
+            error.line = line.number
+            raise error.pointing_at(line.source, reader.word.start, len(reader.word.text) or 1) from None
+    if reader.unknowns or reader.equations:
+        return EquationSet(reader.inputs, reader.unknowns, reader.equations, reader.answer)
+    return Graph(reader.inputs, reader.operations, reader.answer)
