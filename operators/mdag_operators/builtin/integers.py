@@ -1,0 +1,156 @@
+"""Rounding, divisibility and counting. None of these has a binary expansion."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from mdag import DomainError
+from mdag.limits import MAX_BITS
+from mdag_operators.declaration import operator
+from mdag_operators.values import (
+    Value,
+    as_integer,
+    display,
+    is_approximate,
+    is_zero,
+    normalise,
+    same,
+    sign,
+    to_fraction,
+    too_large,
+)
+
+
+def _floor(value: Value) -> int:
+    guess = round(to_fraction(value))
+    if abs(guess) > 10**40 and not isinstance(value, Fraction):
+        if is_approximate(value):
+            return guess
+        guess = int(value.evalf(guess.bit_length() // 3 + 20).round())
+    return guess if same(value, Fraction(guess)) or sign(value - guess) > 0 else guess - 1
+
+
+def _count(value: Value) -> int:
+    if (number := as_integer(value)) < 0:
+        raise DomainError(f"{display(value)} is negative, and no count")
+    return number
+
+
+def _require_small(factors: int, least: int) -> None:
+    """Refuse at once a product of this many factors, none of them below `least`."""
+    if factors * max(1, least.bit_length() - 1) > MAX_BITS:
+        raise too_large()
+
+
+def _whole_numbers(low: int, high: int, fewest: int, most: int) -> Any:
+    return lambda st: st.lists(st.integers(low, high), min_size=fewest, max_size=most).map(tuple)
+
+
+@operator(
+    wording="{a} rounded down",
+    laws=[lambda a, result: result.denominator == 1 and sign(a - result) >= 0 > sign(a - result - 1)],
+    templates=["Let {result} be {a} rounded down."],
+)
+def floor(a: Value) -> Value:
+    """Return the greatest whole number that is at most a."""
+    return _floor(a)
+
+
+@operator(
+    wording="{a} rounded up",
+    laws=[lambda a, result: result.denominator == 1 and sign(result - a) >= 0 > sign(result - a - 1)],
+    templates=["Let {result} be {a} rounded up."],
+)
+def ceil(a: Value) -> Value:
+    """Return the least whole number that is at least a."""
+    return -_floor(-a)
+
+
+@operator(
+    wording="the remainder of {a} ÷ {b}",
+    laws=[lambda a, b, result: ((a - result) / b).denominator == 1 and 0 <= result / b < 1],
+    templates=["Let {result} be {a} modulo {b}.", "What is the remainder when {a} is divided by {b}?"],
+)
+def mod(a: Value, b: Value) -> Value:
+    """Return the remainder of a / b, with the sign of b. Raises DomainError if b is zero."""
+    if is_zero(b):
+        raise DomainError("division by zero")
+    if isinstance(a, Fraction) and isinstance(b, Fraction):
+        return a % b
+    return a - b * _floor(normalise(a / b))
+
+
+@operator(
+    commutative=True,
+    strategy=_whole_numbers(-60, 60, 2, 4),
+    laws=[lambda *v: not v[-1] or math.gcd(*(as_integer(x / v[-1]) for x in v[:-1])) == 1],
+    templates=[
+        "Let {result} be the greatest common divisor of {a} and {b}.",
+        "What is the greatest common factor of {a} and {b}?",
+    ],
+)
+def gcd(a: Value, b: Value, *more: Value) -> Value:
+    """Return the greatest common divisor of two or more whole numbers."""
+    return math.gcd(*map(as_integer, (a, b, *more)))
+
+
+@operator(
+    commutative=True,
+    strategy=_whole_numbers(-60, 60, 2, 4),
+    laws=[lambda *v: not v[-1] or math.gcd(*(as_integer(v[-1] / x) for x in v[:-1])) == 1],
+    templates=[
+        "Let {result} be the least common multiple of {a} and {b}.",
+        "What is the lowest common multiple of {a} and {b}?",
+    ],
+)
+def lcm(a: Value, b: Value, *more: Value) -> Value:
+    """Return the least common multiple of two or more whole numbers."""
+
+    def join(total: int, number: int) -> int:
+        _require_small(1, total)
+        return math.lcm(total, number)
+
+    return reduce(join, map(as_integer, (a, b, *more)))
+
+
+@operator(
+    wording="{n}!",
+    strategy=_whole_numbers(-2, 30, 1, 1),
+    laws=[lambda n, result: result == math.prod(range(1, int(n) + 1))],
+    templates=["Let {result} be the factorial of {n}.", "In how many orders can {n} things be lined up?"],
+)
+def factorial(n: Value) -> Value:
+    """Return the number of ways to order n things."""
+    _require_small(_count(n), 2)
+    return math.factorial(_count(n))
+
+
+@operator(
+    wording="{n} choose {k}",
+    strategy=_whole_numbers(-2, 30, 2, 2),
+    laws=[lambda n, k, result: result == math.prod((n - i) / (i + 1) for i in range(int(k)))],
+    templates=["Let {result} be {n} choose {k}.", "In how many ways can {k} of {n} things be chosen?"],
+)
+def choose(n: Value, k: Value) -> Value:
+    """Return the number of ways to pick k of n things, in no order; 0 if k is more than n."""
+    total, picked = _count(n), _count(k)
+    if (fewer := min(picked, total - picked)) > 0:
+        _require_small(fewer, total // fewer)
+    return math.comb(total, picked)
+
+
+@operator(
+    strategy=_whole_numbers(-2, 30, 2, 2),
+    laws=[lambda n, k, result: result == math.prod(n - i for i in range(int(k)))],
+    templates=["In how many ways can {k} of {n} things be picked and put in order?"],
+)
+def permutations(n: Value, k: Value) -> Value:
+    """Return the number of ways to pick k of n things in order; 0 if k is more than n."""
+    total, picked = _count(n), _count(k)
+    if picked > total:
+        return 0
+    _require_small(picked, total // 4)
+    return math.perm(total, picked)

@@ -1,0 +1,184 @@
+"""Finds every real solution of an equation set with sympy. It runs in the worker alone.
+
+Roots and absolute values become helper unknowns, so that the system is polynomial. A Gröbner basis
+then gives each unknown one polynomial of its own, or none if it is undetermined. Combinations of
+their real roots are checked against the equations as written.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import sympy
+
+from mdag import LimitError
+from mdag_operators import wire
+from mdag_operators.values import PRECISION, approximate
+
+MAX_DEGREE = 24
+MAX_UNKNOWNS = 32
+MAX_COMBINATIONS = 20_000
+_DIGITS = PRECISION + 30
+_TOLERANCE = sympy.Rational(1, 10**35)
+
+
+class _NotPolynomial(Exception):
+    """An unknown stands in an exponent, or under an irrational one."""
+
+
+def _real_power(base: Any, exponent: Any) -> Any:
+    if exponent.is_Rational and max(abs(exponent.p), exponent.q) > MAX_DEGREE:
+        raise LimitError(f"a power of an unknown may have degree {MAX_DEGREE} at most")
+    if exponent.is_Rational and exponent.q > 1 and exponent.q % 2:
+        return sympy.sign(base) ** exponent.p * abs(base) ** exponent
+    return base**exponent
+
+
+class _System:
+    def __init__(self, count: int, zeros: list[wire.Items]) -> None:
+        self.unknowns = list(sympy.symbols(f"x:{count}", real=True))
+        self.items = zeros
+        self.helpers: dict[tuple[Any, int], Any] = {}
+        self.divisors: list[Any] = []
+        self.zeros = self.read(_real_power, abs)
+        self.written_divisors, self.divisors = self.divisors, []
+
+    def read(self, power: Callable[[Any, Any], Any], size: Callable[[Any], Any]) -> list[Any]:
+        def divide(a: Any, b: Any) -> Any:
+            self.divisors.append(b)
+            return a / b
+
+        def raise_to(base: Any, exponent: Any) -> Any:
+            return divide(1, power(base, -exponent)) if exponent.is_negative else power(base, exponent)
+
+        calls: dict[str, Callable[..., Any]] = {
+            name: getattr(operator, name) for name in ("add", "sub", "mul", "neg")
+        }
+        calls |= {"div": divide, "pow": raise_to, "sqrt": lambda a: power(a, sympy.S.Half), "abs": size}
+        return [wire.decode(items, calls | {"unknown": self.unknowns.__getitem__}) for items in self.items]
+
+    def root(self, radicand: Any, degree: int) -> Any:
+        return self.helpers.setdefault(
+            (radicand, degree), sympy.Dummy(real=True, nonnegative=(degree % 2 == 0) or None)
+        )
+
+    def polynomial_power(self, base: Any, exponent: Any) -> Any:
+        if not exponent.is_Rational:
+            raise _NotPolynomial
+        return (base if exponent.q == 1 else self.root(base, exponent.q)) ** exponent.p
+
+    def polynomials(self) -> tuple[list[Any], list[Any]]:
+        """Return polynomials that every solution zeroes, and the helper unknowns in them."""
+        zeros = self.read(self.polynomial_power, lambda a: self.root(a**2, 2))
+        # A sum of terms that can't be negative is zero only where each is.
+        zeros = [term for zero in zeros for term in _split_squares(zero)]
+        zeros += [helper**degree - radicand for (radicand, degree), helper in self.helpers.items()]
+        helpers = [*self.helpers.values()]
+        if divisors := {_numerator(divisor) for divisor in self.divisors if not divisor.is_number}:
+            helpers.append(sympy.Dummy())  # their product has an inverse exactly where none is zero
+            zeros.append(helpers[-1] * math.prod(divisors) - 1)
+        polynomials = [sympy.expand(_numerator(zero)) for zero in zeros]
+        for polynomial in polynomials:
+            if sympy.Poly(polynomial, *helpers, *self.unknowns).total_degree() > MAX_DEGREE:
+                raise LimitError(f"the equations have a degree above {MAX_DEGREE}")
+        return polynomials, helpers
+
+    def holds(self, point: dict[Any, Any]) -> bool:
+        """Check a point against each equation and divisor that it settles."""
+        numbers = {unknown: value.evalf(_DIGITS) for unknown, value in point.items()}
+
+        def settled(expressions: list[Any]) -> list[Any]:
+            return [e for e in expressions if e.free_symbols <= point.keys()]
+
+        def vanishes(expression: Any) -> bool:
+            terms = [term.xreplace(numbers).evalf(_DIGITS) for term in sympy.Add.make_args(expression)]
+            scale = max([abs(term) for term in terms if term.is_finite] + [_TOLERANCE])
+            real = all(term.is_finite and abs(sympy.im(term)) <= _TOLERANCE * max(scale, 1) for term in terms)
+            return real and bool(abs(sum(terms)) <= _TOLERANCE * (scale if len(terms) > 1 else 1))
+
+        return all(map(vanishes, settled(self.zeros))) and not any(
+            map(vanishes, settled(self.written_divisors))
+        )
+
+
+def _numerator(expression: Any) -> Any:
+    return sympy.fraction(sympy.together(expression))[0]
+
+
+def _split_squares(zero: Any) -> list[Any]:
+    terms = sympy.Add.make_args(zero)
+    one_sign = all(term.is_nonnegative for term in terms) or all(term.is_nonpositive for term in terms)
+    return list(terms) if one_sign else [zero]
+
+
+def _real_roots(polynomial: Any, unknown: Any) -> list[Any]:
+    """Return the real roots: in radicals where these are plain, otherwise as approximations."""
+    roots = []
+    for factor, _ in sympy.Poly(polynomial, unknown).factor_list()[1]:
+        found = sympy.roots(factor, multiple=True, cubics=False, quartics=False)
+        if len(found) < factor.degree():
+            found = factor.sqf_part().nroots(n=_DIGITS, maxsteps=500)
+        for root in found:
+            real, imaginary = root.evalf(_DIGITS).as_real_imag()
+            if abs(imaginary) <= _TOLERANCE * abs(real):
+                roots.append(real if root.has(sympy.I) else root)
+    return list(dict.fromkeys(roots))
+
+
+def _solve_polynomials(system: _System) -> tuple[list[Any], list[tuple[Any, ...]]]:
+    if any(zero.has(sympy.zoo, sympy.nan) for zero in system.zeros):
+        return system.unknowns, []
+    polynomials, helpers = system.polynomials()
+
+    def consequences(kept: list[Any]) -> list[Any]:
+        """Return the polynomials in these unknowns alone that follow from the system."""
+        others = [unknown for unknown in system.unknowns if unknown not in kept]
+        basis = sympy.groebner(polynomials, *helpers, *others, *kept, order="lex", extension=True).exprs
+        return [
+            polynomial for polynomial in basis if polynomial != 0 and polynomial.free_symbols <= set(kept)
+        ]
+
+    roots = {u: _real_roots(own[0], u) for u in system.unknowns if (own := consequences([u]))}
+    if math.prod(map(len, roots.values())) > MAX_COMBINATIONS:
+        raise LimitError("the equations have too many candidate solutions")
+    if 1 < len(roots) < len(system.unknowns):
+        system.zeros += consequences([*roots])
+    return [*roots], list(itertools.product(*roots.values()))
+
+
+def _solve_one(system: _System) -> tuple[list[Any], list[tuple[Any, ...]]]:
+    """Solve in one unknown what polynomials can't: exponentials, and ranges of absolute values."""
+    if len(system.unknowns) > 1:
+        raise LimitError("an unknown in an exponent can be solved for only when it is the one unknown")
+    found = sympy.Intersection(
+        *(sympy.solveset(zero, system.unknowns[0], sympy.S.Reals) for zero in system.zeros)
+    )
+    if found.is_empty or isinstance(found, sympy.FiniteSet):
+        return system.unknowns, [(sympy.simplify(sympy.expand_log(root, factor=True)),) for root in found]
+    if found.has(sympy.ConditionSet):
+        raise LimitError("sympy found no closed form for the solutions of these equations")
+    return [], [()]
+
+
+def solve_request(request: dict[str, Any]) -> dict[str, Any]:
+    """Return the indexes of the determined unknowns, and their values in each solution."""
+    if request["unknowns"] > MAX_UNKNOWNS:
+        raise LimitError(f"equations may have {MAX_UNKNOWNS} unknowns at most")
+    system = _System(request["unknowns"], request["zeros"])
+    try:
+        determined, candidates = _solve_polynomials(system)
+        if not determined and len(system.unknowns) == 1 and system.helpers:
+            determined, candidates = _solve_one(system)
+    except _NotPolynomial:
+        determined, candidates = _solve_one(system)
+    solutions = [row for row in candidates if system.holds(dict(zip(determined, row, strict=True)))]
+    return {
+        "determined": [system.unknowns.index(unknown) for unknown in determined],
+        "solutions": [
+            [wire.encode(approximate(v) if request["inexact"] else v) for v in row] for row in solutions
+        ],
+    }
