@@ -29,7 +29,7 @@ def canonical(graph: Graph, signatures: Signatures) -> Graph:
     No algebra is done: (a + b) + c and a + (b + c) stay different.
     """
     graph.check(signatures)
-    inputs = sorted(graph.inputs, key=lambda item: _order(item.value))
+    inputs = sorted(graph.inputs, key=lambda item: operand_order(item.value))
     new: dict[Operand, Operand] = {item.name: f"q{index}" for index, item in enumerate(inputs)}
     builder = Builder(Input(f"q{index}", item.value) for index, item in enumerate(inputs))
     for layer in _layers(remove_dead_steps(graph)):
@@ -37,16 +37,16 @@ def canonical(graph: Graph, signatures: Signatures) -> Graph:
         for operation in layer:
             operands = [new.get(operand, operand) for operand in operation.operands]
             if signatures[operation.operator].commutative:
-                operands.sort(key=_order)
+                operands.sort(key=operand_order)
             steps.append((operation, operands))
-        steps.sort(key=lambda step: (step[0].operator, [_order(operand) for operand in step[1]]))
+        steps.sort(key=lambda step: (step[0].operator, [operand_order(operand) for operand in step[1]]))
         for operation, operands in steps:
             results = builder.apply(operation.operator, operands, len(operation.outputs))
             new.update(zip(operation.outputs, results, strict=True))
     return builder.build([new[name] for name in graph.answer])
 
 
-def _order(operand: Operand) -> tuple[int, Fraction | int, str]:
+def operand_order(operand: Operand) -> tuple[int, Fraction | int, str]:
     """Sort names (q2 before q10) ahead of numbers."""
     return (0, len(operand), operand) if isinstance(operand, str) else (1, operand, "")
 

@@ -8,8 +8,11 @@ from fractions import Fraction
 from mdag import DomainError
 from mdag.limits import MAX_BITS, MAX_DIGITS
 from mdag_operators.values import (
+    MAX_RADICAND_BITS,
+    MAX_ROOT,
     PRECISION,
     Value,
+    bits_in,
     is_approximate,
     is_zero,
     sign,
@@ -18,8 +21,7 @@ from mdag_operators.values import (
     too_large,
 )
 
-_MAX_ROOT = 100  # higher roots are approximated
-_MAX_RADICAND_BITS = 700  # sympy factors what stands under a root
+_MAX_EXPONENT = 200  # of an irrational power that stays exact
 
 
 def real_power(base: Value, exponent: Value) -> Value:
@@ -42,24 +44,13 @@ def _positive_power(base: Value, exponent: Value) -> Value:
         bits = math.log2(max(base.numerator, base.denominator))
         if abs(exponent) <= (MAX_BITS + 1) / bits and (root := _rational_root(base, exponent.denominator)):
             return root**exponent.numerator
-        small = abs(exponent.numerator) <= _MAX_RADICAND_BITS / bits
-    elif isinstance(exponent, Fraction):
-        small = abs(exponent.numerator) <= 2 * _MAX_ROOT and _bits(base) <= _MAX_RADICAND_BITS
-    else:
-        small = (
-            _bits(base) + _bits(exponent) <= _MAX_RADICAND_BITS and abs(to_fraction(exponent)) <= _MAX_ROOT
-        )
     estimate = _estimate(to_fraction(base), to_fraction(exponent))
-    exact = small and not is_approximate(base) and not is_approximate(exponent)
-    if exact and getattr(exponent, "denominator", 1) <= _MAX_ROOT:
-        return to_sympy_number(base) ** to_sympy_number(exponent)
-    return estimate
-
-
-def _bits(value: Value) -> int:
-    import sympy
-
-    return sum(n.p.bit_length() + n.q.bit_length() for n in to_sympy_number(value).atoms(sympy.Rational))
+    if is_approximate(base) or is_approximate(exponent) or abs(to_fraction(exponent)) > _MAX_EXPONENT:
+        return estimate
+    degree = exponent.denominator if isinstance(exponent, Fraction) else 2
+    if degree > MAX_ROOT or bits_in(base) * degree > MAX_RADICAND_BITS:
+        return estimate
+    return to_sympy_number(base) ** to_sympy_number(exponent)
 
 
 def _rational_root(value: Fraction, degree: int) -> Fraction | None:

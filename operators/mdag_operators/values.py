@@ -19,6 +19,9 @@ from mdag.literals import fits, format_decimal
 Value: TypeAlias = Any  # Fraction | sympy.Expr
 PRECISION = 50
 MAX_EXACT_NODES = 120
+MAX_ROOT = 12
+MAX_RADICAND_BITS = 400  # times the root's degree: sympy factors what stands under a root
+_MAX_EXPANDED_TERMS = 400
 _FLOAT_BITS = 64  # a sympy Float with fewer bits came from a Python float
 
 
@@ -96,7 +99,20 @@ def _is_small(value: Any) -> bool:
 
     nodes = list(islice(sympy.preorder_traversal(value), MAX_EXACT_NODES + 1))
     sizes = (node.p.bit_length() + node.q.bit_length() for node in nodes if node.is_Rational)
-    return len(nodes) <= MAX_EXACT_NODES and sum(sizes) < MAX_BITS
+    roots = [node for node in nodes if node.is_Pow and node.exp.is_Rational and node.exp.q > 1]
+    return (
+        len(nodes) <= MAX_EXACT_NODES
+        and sum(sizes) < MAX_BITS
+        and math.lcm(*(root.exp.q for root in roots)) <= MAX_ROOT
+        and all(bits_in(root.base) * root.exp.q <= MAX_RADICAND_BITS for root in roots)
+    )
+
+
+def bits_in(value: Value) -> int:
+    """Return the size of all the whole numbers in a value."""
+    import sympy
+
+    return sum(n.p.bit_length() + n.q.bit_length() for n in to_sympy_number(value).atoms(sympy.Rational))
 
 
 def _tidy(value: Any) -> Any:
@@ -107,9 +123,10 @@ def _tidy(value: Any) -> Any:
     sums = [power for power in powers if power.base.is_Add]
     if not value.has(sympy.Add) or not all(power.exp.is_Rational for power in sums):
         return value
-    if math.prod(len(power.base.args) ** min(abs(power.exp.p), 20) for power in sums) > 5000:
+    exponents = {power.base: min(abs(power.exp.p), 20) for power in sums}
+    if math.prod(len(s.args) ** exponents.get(s, 1) for s in value.atoms(sympy.Add)) > _MAX_EXPANDED_TERMS:
         return value
-    surds = all(power.base.is_Rational and power.exp.is_Rational for power in powers if power not in sums)
+    surds = all(power.base.is_Rational and power.exp == sympy.S.Half for power in powers if power not in sums)
     if surds and len(sums) == 1 and sums[0].exp == -1 and not value.has(sympy.pi, sympy.E, sympy.exp):
         value = sympy.radsimp(value, max_terms=2)
     expanded = sympy.expand(value, power_exp=False, power_base=False, log=False)
@@ -125,10 +142,8 @@ def is_zero(value: Value) -> bool:
     """
     if isinstance(value, Fraction | int) or value.is_Number:
         return not value
-    import sympy
-
     # A hidden zero evaluates to rounding noise, which shrinks with the working precision.
-    digits = 200 + sum(n.p.bit_length() + n.q.bit_length() for n in value.atoms(sympy.Rational))
+    digits = 200 + bits_in(value)
     rough, fine = value.evalf(20, maxn=digits), value.evalf(40, maxn=2 * digits)
     return not fine or bool(abs(rough - fine) > abs(fine) / 10**10)
 

@@ -1,0 +1,150 @@
+"""GeDe under training: builds a new network or widens a checkpoint's, and saves it."""
+
+from __future__ import annotations
+
+import copy
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import safetensors.torch
+import torch
+
+from mdag import EOO, EOS, RETURN, MdagError
+from mdag_plugins.gede import targets
+from mdag_plugins.gede.config import Config, read_config, shapes_of
+from mdag_plugins.gede.inputs import Inputs
+from mdag_plugins.gede.network import Network
+from mdag_plugins.gede.options import read_options
+from mdag_plugins.gede.runtime import TOKENIZER_FILE, WEIGHTS_FILE
+from mdag_plugins.gede.solver import GedeSolver
+from mdag_plugins.gede.torch_runtime import TorchRuntime, load_network
+from mdag_solvers.plugin import Checkpoint, Example, Lesson, write_checkpoint
+
+_ALWAYS = ("0", "1", "-1")
+_MAX_CONSTANTS = 96
+_RESULTS = 32  # markers beyond the quantities'
+_MAX_LENGTH = {"steps": 16, "tree": 400}
+
+
+class GedeLearner:
+    def __init__(self, lesson: Lesson) -> None:
+        self.signatures = lesson.signatures
+        languages = sorted({example.language for example in lesson.examples})
+        self.options = read_options(lesson.options, languages, fine_tuning=lesson.start is not None)
+        if lesson.start is None:
+            self._begin(lesson, languages)
+        else:
+            self._widen(lesson, lesson.start, languages)
+        if self.options.frozen_layers:
+            self.module.encoder.requires_grad_(False)
+            self.module.encoder.layers[self.options.frozen_layers :].requires_grad_(True)
+
+    def _survey(self, lesson: Lesson, dialect: str) -> tuple[list[str], int]:
+        """Return the constants that the examples use, commonest first, and their longest program."""
+        counts: Counter[str] = Counter()
+        longest = 1
+        for example in lesson.examples:
+            with suppress(MdagError):  # `prepare` reports it
+                tokens = targets.target_tokens(example, dialect, self.signatures)
+                counts.update(
+                    t for t in tokens if t not in (*self.signatures, EOS, EOO, RETURN) and t[0] != "q"
+                )
+                longest = max(longest, len(tokens) if dialect == "tree" else tokens.count(EOS) + 1)
+        return [token for token, _ in counts.most_common(_MAX_CONSTANTS)], min(longest, _MAX_LENGTH[dialect])
+
+    def _begin(self, lesson: Lesson, languages: list[str]) -> None:
+        from mdag_plugins.gede.pretrained import load_pretrained
+
+        options = self.options
+        pretrained = load_pretrained(options.encoder)
+        constants, longest = self._survey(lesson, options.dialect)
+        config = Config(
+            encoder=pretrained.shape,
+            mode=options.mode,
+            dialect=options.dialect,
+            languages=languages,
+            operators={
+                name: shapes_of(signature, options.max_size) for name, signature in self.signatures.items()
+            },
+            constants=list(dict.fromkeys([*_ALWAYS, *constants])),
+            max_size=options.max_size,
+            max_quantities=options.max_quantities,
+            max_values=options.max_quantities + _RESULTS,
+            max_length=longest,
+        )
+        self.inputs = Inputs(config, pretrained.tokenizer_json)
+        self.module = Network(config, options.dropout)
+        self.module.encoder.load_state_dict(pretrained.weights | {"own": self.module.encoder.own})
+        self._seed_embeddings(list(config.numbers))
+
+    def _widen(self, lesson: Lesson, start: Checkpoint, languages: list[str]) -> None:
+        """Add the registry's new operators and the examples' new constants to a trained network."""
+        old = read_config(start)
+        constants, longest = self._survey(lesson, old.dialect)
+        config = replace(
+            old,
+            languages=sorted({*old.languages, *languages}),
+            operators=old.operators
+            | {name: shapes_of(s, old.max_size) for name, s in self.signatures.items()},
+            constants=list(dict.fromkeys([*old.constants, *constants])),
+            max_length=max(old.max_length, longest),
+        )
+        self.inputs = Inputs(config, start.read(TOKENIZER_FILE).decode())
+        self.module = Network(config, self.options.dropout)
+        weights, fresh = load_network(start, old).state_dict(), self.module.state_dict()
+        for name, tokens in (("encoder.own", old.numbers), ("decoder.symbols", old.symbols)):
+            fresh[name][[config.numbers[token] for token in tokens]] = weights[name]
+            weights[name] = fresh[name]
+        self.module.load_state_dict(weights)
+        self._seed_embeddings([token for token in config.numbers if token not in old.numbers])
+
+    @torch.no_grad()
+    def _seed_embeddings(self, tokens: list[str]) -> None:
+        """Start our own tokens near the words that they stand for, and markers near a number."""
+        encoder, config = self.module.encoder, self.inputs.config
+        for token in tokens:
+            ids = self.inputs.words(
+                " " + (token.replace("_", " ").strip("[]") if token in config.symbols else "12")
+            )
+            noise = torch.randn(config.encoder.hidden) * encoder.words[:2000].std() * 0.6
+            encoder.own[config.numbers[token]] = noise + (encoder.words[ids].mean(0) if ids else 0)
+
+    def prepare(self, example: Example) -> list[targets.View]:
+        return targets.views(example, self.inputs, self.signatures)
+
+    def size(self, item: list[targets.View]) -> int:
+        return len(item[-1].context.ids) + len(item[-1].operations[0]) * (
+            self.inputs.config.dialect == "tree"
+        )
+
+    def collate(self, items: Sequence[list[targets.View]]) -> dict[str, torch.Tensor]:
+        return targets.collate([view for item in items for view in item], self.inputs)
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        groups: dict[tuple[float, float], list[torch.Tensor]] = {}
+        for name, parameter in self.module.named_parameters():
+            if parameter.requires_grad:
+                pretrained = name.startswith("encoder.") and name != "encoder.own"
+                rate = self.options.encoder_rate if pretrained else self.options.decoder_rate
+                groups.setdefault((rate, 0.01 * (parameter.dim() > 1)), []).append(parameter)
+        return [
+            {"params": params, "lr": rate, "weight_decay": decay} for (rate, decay), params in groups.items()
+        ]
+
+    def solver(self) -> GedeSolver:
+        return GedeSolver(self.inputs, TorchRuntime(self.module))
+
+    def save(self, folder: Path, *, int8: bool, notes: Mapping[str, Any]) -> None:
+        network, config = copy.deepcopy(self.module).cpu(), self.inputs.config
+        if int8:
+            from mdag_plugins.gede.export import export
+
+            files = export(network, config)
+        else:
+            files = {WEIGHTS_FILE: safetensors.torch.save(network.state_dict())}
+        files[TOKENIZER_FILE] = self.inputs.tokenizer_json.encode()
+        write_checkpoint(folder, solver="gede", config=config.to_dict(), files=files, notes=notes)

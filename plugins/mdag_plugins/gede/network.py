@@ -1,0 +1,203 @@
+"""The network (sections 4.2 and 4.3): a BERT-style re-encoder, and a GRU decoder that points.
+
+The encoder is written out, and loaded with a Hugging Face model's weights, because it needs a
+block-causal mask and a key-value cache. Attention is plain matmul and softmax: the fused kernel's
+bf16 backward pass is slow on CPUs.
+
+Shapes: B rows, T tokens, P cached tokens, H hidden, S operations, L tokens of an operation,
+V symbols, M references, K beams.
+"""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from mdag_plugins.gede.config import Config, EncoderShape
+
+IGNORE = -100
+PADDING = 10_000  # the block of a padding token: later than any real one
+_HIDDEN = -1e9
+
+
+class Dense(nn.Module):
+    """A linear layer stored as [in, out], so that an export uses the weight as it is named."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.randn(inputs, outputs) * inputs**-0.5)
+        self.bias = nn.Parameter(torch.zeros(outputs))
+
+    def forward(self, x: Tensor) -> Tensor:
+        if torch.jit.is_tracing():
+            return x @ self.weight + self.bias
+        return functional.linear(x, self.weight.T, self.bias)
+
+
+def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor | None, heads: int, size: int) -> Tensor:
+    """Multi-head attention over [B, T, heads * size] tensors."""
+    q, k, v = (x.reshape(x.shape[0], -1, heads, size).transpose(1, 2) for x in (query, key, value))
+    scores = (q * size**-0.5) @ k.transpose(2, 3)
+    weights = (scores if bias is None else scores + bias.to(scores.dtype)).softmax(-1)
+    return (weights @ v).transpose(1, 2).flatten(2)
+
+
+class Layer(nn.Module):
+    def __init__(self, shape: EncoderShape, dropout: float) -> None:
+        super().__init__()
+        self.heads, self.hidden = shape.heads, shape.hidden
+        self.attention = Dense(shape.hidden, 3 * shape.hidden)  # query, key, value
+        self.mix = Dense(shape.hidden, shape.hidden)
+        self.mix_norm = nn.LayerNorm(shape.hidden, shape.epsilon)
+        self.up = Dense(shape.hidden, shape.inner)
+        self.down = Dense(shape.inner, shape.hidden)
+        self.down_norm = nn.LayerNorm(shape.hidden, shape.epsilon)
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, x: Tensor, bias: Tensor | None, past: Tensor | None) -> tuple[Tensor, Tensor]:
+        query, present = self.attention(x).split([self.hidden, 2 * self.hidden], -1)
+        key, value = (present if past is None else torch.cat([past, present], 1)).split(self.hidden, -1)
+        x = self.mix_norm(
+            x + self.mix(attend(query, key, value, bias, self.heads, self.hidden // self.heads))
+        )
+        return self.down_norm(x + self.dropout(self.down(functional.gelu(self.up(x))))), present
+
+
+class Encoder(nn.Module):
+    def __init__(self, shape: EncoderShape, own_tokens: int, dropout: float) -> None:
+        super().__init__()
+        self.word_count = shape.words
+        self.words = nn.Parameter(torch.zeros(shape.words, shape.hidden), requires_grad=False)
+        self.own = nn.Parameter(torch.randn(own_tokens, shape.hidden) * 0.05)  # symbols, then markers
+        self.positions = nn.Parameter(torch.zeros(shape.positions, shape.hidden))
+        self.norm = nn.LayerNorm(shape.hidden, shape.epsilon)
+        self.layers = nn.ModuleList(Layer(shape, dropout) for _ in range(shape.layers))
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(
+        self, ids: Tensor, positions: Tensor, bias: Tensor | None, past: Tensor | None = None
+    ) -> tuple[Tensor, list[Tensor]]:
+        """Return states [B, T, H] and each layer's new keys and values. `past` is [layers, 1, P, 2H]."""
+        words = functional.embedding(ids.clamp(max=self.word_count - 1), self.words)
+        own = functional.embedding((ids - self.word_count).clamp(min=0), self.own)
+        x = torch.where((ids < self.word_count).unsqueeze(-1), words, own)
+        x = self.dropout(self.norm(x + functional.embedding(positions, self.positions)))
+        presents = []
+        for number, layer in enumerate(self.layers):
+            x, present = layer(x, bias, None if past is None else past[number])
+            presents.append(present)
+        return x, presents
+
+
+class Decoder(nn.Module):
+    def __init__(self, shape: EncoderShape, symbols: int, markers: int, dropout: float) -> None:
+        super().__init__()
+        self.heads, self.hidden = shape.heads, shape.hidden
+        size = shape.hidden
+        self.symbols = nn.Parameter(torch.randn(symbols, size) * 0.5)
+        self.markers = nn.Parameter(torch.zeros(markers, size))
+        self.read = Dense(size, 4 * size)  # of a state: key, value, quantity embedding, first hidden state
+        self.from_input = Dense(size, 3 * size)
+        self.from_hidden = Dense(size, 3 * size)
+        self.query = Dense(size, size)
+        self.join = Dense(2 * size, size)
+        self.out = Dense(size, size)
+        self.dropout = nn.Dropout(dropout)
+
+    def table(self, quantities: Tensor) -> Tensor:
+        """Return [V | Q] of equation 5, [B, V + M, H], from the dynamic embeddings [B, M, H]."""
+        symbols = self.symbols.unsqueeze(0).expand(quantities.shape[0], -1, -1)
+        return torch.cat([symbols, quantities + self.markers[: quantities.shape[1]]], 1)
+
+    def advance(self, hidden: Tensor, token: Tensor) -> Tensor:
+        """One GRU step."""
+        reset, keep, new = self.from_input(token).split(self.hidden, -1)
+        old_reset, old_keep, old_new = self.from_hidden(hidden).split(self.hidden, -1)
+        new = torch.tanh(new + torch.sigmoid(reset + old_reset) * old_new)
+        return new + torch.sigmoid(keep + old_keep) * (hidden - new)
+
+    def logits(
+        self, hidden: Tensor, key: Tensor, value: Tensor, bias: Tensor | None, table: Tensor
+    ) -> Tensor:
+        attended = attend(self.query(hidden), key, value, bias, self.heads, self.hidden // self.heads)
+        state = self.out(self.dropout(functional.gelu(self.join(torch.cat([hidden, attended], -1)))))
+        logits: Tensor = state @ table.transpose(1, 2) * self.hidden**-0.5
+        return logits
+
+
+def _bias(visible: Tensor) -> Tensor:
+    return torch.where(visible, 0.0, _HIDDEN).unsqueeze(1)
+
+
+def _rows(table: Tensor, index: Tensor) -> Tensor:
+    return table.gather(1, index.unsqueeze(-1).expand(-1, -1, table.shape[-1]))
+
+
+class Network(nn.Module):
+    def __init__(self, config: Config, dropout: float = 0.0) -> None:
+        super().__init__()
+        self.encoder = Encoder(config.encoder, len(config.numbers), dropout)
+        self.decoder = Decoder(config.encoder, len(config.symbols), config.max_values, dropout)
+
+    def logits(
+        self, ids: Tensor, blocks: Tensor, markers: Tensor, starts: Tensor, previous: Tensor
+    ) -> Tensor:
+        """Score every token of every operation in one pass: [B, S, L, V + M].
+
+        A token attends to the blocks up to its own, and operation s sees the blocks up to s.
+        ids, blocks: [B, T]; markers: [B, M], -1 where padded; starts: [B, S]; previous: [B, S, L].
+        """
+        rows, steps, length = previous.shape
+        positions = torch.arange(ids.shape[1], device=ids.device)
+        states, _ = self.encoder(ids, positions, _bias(blocks[:, None, :] <= blocks[:, :, None]))
+        key, value, pointers, first = self.decoder.read(states).chunk(4, -1)
+        table = self.decoder.table(_rows(pointers, markers.clamp(min=0)))
+
+        hidden, path = torch.tanh(_rows(first, starts)), []
+        for token in _rows(table, previous.flatten(1)).view(rows, steps, length, -1).unbind(2):
+            hidden = self.decoder.advance(hidden, token)
+            path.append(hidden)
+        step = torch.arange(steps, device=ids.device).repeat_interleave(length)[None, :, None]
+        logits = self.decoder.logits(
+            torch.stack(path, 2).flatten(1, 2), key, value, _bias(blocks[:, None] <= step), table
+        )
+        born = blocks.gather(1, markers.clamp(min=0)).masked_fill(markers < 0, PADDING)
+        born = functional.pad(born, (len(self.decoder.symbols), 0))
+        return logits.float().masked_fill(born[:, None] > step, _HIDDEN).view(rows, steps, length, -1)
+
+    def forward(self, targets: Tensor, **inputs: Tensor) -> Tensor:
+        """Return the summed negative log-likelihood (equation 6)."""
+        logits = self.logits(**inputs).flatten(0, 2)
+        return functional.cross_entropy(logits, targets.flatten(), ignore_index=IGNORE, reduction="sum")
+
+
+class EncodeStep(nn.Module):
+    """Decoding: encodes one block, which attends to itself and to the cache."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.encoder, self.decoder = network.encoder, network.decoder
+
+    def forward(self, ids: Tensor, positions: Tensor, past: Tensor) -> tuple[Tensor, Tensor]:
+        """ids, positions: [T]. Returns features [T, 4H], and keys and values [layers, 1, T, 2H]."""
+        states, presents = self.encoder(ids.unsqueeze(0), positions, None, past)
+        return self.decoder.read(states)[0], torch.stack(presents)
+
+
+class DecodeStep(nn.Module):
+    """Decoding: scores the next token of K beams."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.decoder = network.decoder
+
+    def forward(
+        self, key: Tensor, value: Tensor, quantities: Tensor, hidden: Tensor, previous: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """key, value: [T, H]; quantities: [M, H]; hidden: [K, H]; previous: [K]."""
+        table = self.decoder.table(quantities.unsqueeze(0))
+        hidden = self.decoder.advance(hidden, functional.embedding(previous, table[0]))
+        return self.decoder.logits(hidden.unsqueeze(0), key.unsqueeze(0), value.unsqueeze(0), None, table)[
+            0
+        ], hidden

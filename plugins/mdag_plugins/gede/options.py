@@ -1,0 +1,51 @@
+"""The settings of a GeDe training run."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Literal
+
+from mdag import DataError
+from mdag.errors import suggest
+
+_ENCODERS = {
+    "en": "sentence-transformers/all-MiniLM-L12-v2",
+    "zh": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+}
+_CHOICES = {"mode": ("cached", "full"), "dialect": ("steps", "tree")}
+_FIXED_BY_CHECKPOINT = ("encoder", "mode", "dialect", "max_size", "max_quantities")
+
+
+@dataclass(frozen=True)
+class Options:
+    encoder: str = ""
+    mode: Literal["cached", "full"] = "cached"
+    dialect: Literal["steps", "tree"] = "steps"
+    encoder_rate: float = 2e-4
+    decoder_rate: float = 6e-4
+    dropout: float = 0.1
+    frozen_layers: int = 0
+    max_size: int = 3
+    max_quantities: int = 32
+
+
+def read_options(given: Mapping[str, Any], languages: list[str], *, fine_tuning: bool) -> Options:
+    """Check the user's options. Fine-tuning has gentler defaults, so that old skills stay."""
+    defaults = {field.name: field.default for field in fields(Options)}
+    for name, value in given.items():
+        if name not in defaults:
+            raise DataError(f"gede has no option {name!r}", hint=suggest(name, defaults))
+        if fine_tuning and name in _FIXED_BY_CHECKPOINT:
+            raise DataError(f"the option {name} is fixed by the checkpoint that training starts from")
+        kind = type(defaults[name])
+        fits = type(value) is kind or (kind is float and type(value) is int)
+        if (
+            not fits
+            or value not in _CHOICES.get(name, [value])
+            or (kind is not str and not 0 <= value < 1000)
+        ):
+            expected = " or ".join(_CHOICES.get(name, [])) or f"of type {kind.__name__}, and not negative"
+            raise DataError(f"the option {name} must be {expected}, not {value!r}")
+    gentle: dict[str, Any] = {"encoder_rate": 3e-5, "decoder_rate": 1.5e-4} if fine_tuning else {}
+    return Options(**{"encoder": _ENCODERS[max(languages)], **gentle, **given})

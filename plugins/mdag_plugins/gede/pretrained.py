@@ -1,0 +1,83 @@
+"""Reads a Hugging Face encoder into the names and layout of our network."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import torch
+import transformers
+from torch import Tensor
+
+from mdag import ModelError
+from mdag_plugins.gede.config import EncoderShape
+
+_BERT = {
+    "layer": "encoder.layer",
+    "attention": ("attention.self.query", "attention.self.key", "attention.self.value"),
+    "mix": ("attention.output.dense",),
+    "mix_norm": ("attention.output.LayerNorm",),
+    "up": ("intermediate.dense",),
+    "down": ("output.dense",),
+    "down_norm": ("output.LayerNorm",),
+}
+_DISTILBERT = {
+    "layer": "transformer.layer",
+    "attention": ("attention.q_lin", "attention.k_lin", "attention.v_lin"),
+    "mix": ("attention.out_lin",),
+    "mix_norm": ("sa_layer_norm",),
+    "up": ("ffn.lin1",),
+    "down": ("ffn.lin2",),
+    "down_norm": ("output_layer_norm",),
+}
+_LAYOUTS = {"bert": _BERT, "roberta": _BERT, "xlm-roberta": _BERT, "distilbert": _DISTILBERT}
+
+
+class Pretrained(NamedTuple):
+    shape: EncoderShape
+    weights: dict[str, Tensor]  # for `Encoder`, less our own tokens
+    tokenizer_json: str
+
+
+def load_pretrained(name: str) -> Pretrained:
+    """Load an encoder of the BERT, RoBERTa, XLM-RoBERTa or DistilBERT kind, by id or folder."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        config: Any = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+        activation = getattr(config, "hidden_act", None) or getattr(config, "activation", None)
+        if config.model_type not in _LAYOUTS or activation != "gelu":
+            raise ModelError(
+                f"{name} is a {config.model_type} model", hint=f"GeDe takes {', '.join(_LAYOUTS)}, with GELU."
+            )
+        model = transformers.AutoModel.from_pretrained(name, use_safetensors=True, dtype=torch.float32)
+        tokenizer: Any = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+    except (OSError, ValueError) as error:
+        raise ModelError(f"can't load the encoder {name}: {str(error).splitlines()[0]}") from error
+
+    source, layout = model.state_dict(), _LAYOUTS[config.model_type]
+    positions = source["embeddings.position_embeddings.weight"]
+    if "roberta" in config.model_type:
+        positions = positions[config.pad_token_id + 1 :]
+    if (types := source.get("embeddings.token_type_embeddings.weight")) is not None:
+        positions = positions + types[0]
+    weights = {"words": source["embeddings.word_embeddings.weight"], "positions": positions}
+    for kind in ("weight", "bias"):
+        weights[f"norm.{kind}"] = source[f"embeddings.LayerNorm.{kind}"]
+        for number in range(config.num_hidden_layers):
+            for ours in layout.keys() - {"layer"}:
+                joined = torch.cat(
+                    [source[f"{layout['layer']}.{number}.{theirs}.{kind}"] for theirs in layout[ours]]
+                )
+                weights[f"layers.{number}.{ours}.{kind}"] = joined.t()
+    shape = EncoderShape(
+        words=len(weights["words"]),
+        hidden=config.hidden_size,
+        layers=config.num_hidden_layers,
+        heads=config.num_attention_heads,
+        inner=len(weights["layers.0.up.bias"]),
+        positions=len(positions),
+        epsilon=getattr(config, "layer_norm_eps", 1e-12),
+        first_token=tokenizer.cls_token_id,
+        last_token=tokenizer.sep_token_id,
+    )
+    return Pretrained(shape, weights, tokenizer.backend_tokenizer.to_str())

@@ -1,0 +1,178 @@
+"""Hierarchical beam search (section 4.4) under the decoding constraints (section 4.5).
+
+An inner search finds the K best operations that can follow a program; an outer one keeps the K
+best programs. It works on numpy arrays, so it serves torch and ONNX alike.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mdag import EOO, EOS, Grammar
+from mdag_plugins.gede.config import BOS
+from mdag_plugins.gede.inputs import Context, Inputs
+from mdag_plugins.gede.runtime import Array, Runtime
+from mdag_solvers.plugin import Candidate
+
+_POINTLESS_ON_ITSELF = ("sub", "pow")
+
+
+class Memory(NamedTuple):
+    """The reasoning state: features [T, 4H] of each token, and the encoder's keys and values."""
+
+    features: Array
+    cache: Array
+
+
+class Draft(NamedTuple):
+    """An operation in the inner search."""
+
+    tokens: tuple[str, ...]
+    state: Any
+    log_prob: float = 0.0
+    row: int = 0  # of the hidden states
+
+    @property
+    def inner_score(self) -> float:
+        """Equation 7."""
+        return self.log_prob / len(self.tokens)
+
+
+class Beam(NamedTuple):
+    """A program in the outer search. `memory` lacks the newest operation until it is needed."""
+
+    context: Context
+    state: Any
+    memory: Memory | None = None
+    tokens: tuple[str, ...] = ()
+    log_prob: float = 0.0
+    operation_scores: tuple[float, ...] = ()
+
+    @property
+    def outer_score(self) -> float:
+        """Equation 9."""
+        return sum(self.operation_scores) / len(self.operation_scores)
+
+
+def log_softmax(scores: Array) -> Array:
+    shifted = scores - scores.max()
+    return np.asarray(shifted - np.log(np.exp(shifted).sum()))
+
+
+class Search:
+    def __init__(
+        self,
+        runtime: Runtime,
+        inputs: Inputs,
+        grammar: Grammar[Any],
+        width: int,
+        runs: Callable[[Candidate], bool],
+    ) -> None:
+        self.runtime, self.inputs, self.config = runtime, inputs, inputs.config
+        self.grammar, self.width, self.runs = grammar, width, runs
+        self._masks: dict[Any, tuple[tuple[str, ...], list[int]]] = {}
+
+    def run(self, problem: Context) -> list[Candidate]:
+        """Algorithm 1. Returns every program that finished in a beam, the likeliest first."""
+        beams, finished = [Beam(problem, self.grammar.start)], {}
+        while open_beams := [beam for beam in beams if not self.grammar.is_complete(beam.state)]:
+            beams = [beam for beam in beams if self.grammar.is_complete(beam.state)]
+            beams += (longer for beam in open_beams for longer in self._extensions(beam))
+            beams = sorted(beams, key=lambda beam: -beam.outer_score)[: self.width]
+            finished |= {beam.tokens: beam for beam in beams if self.grammar.is_complete(beam.state)}
+        ranked = sorted(finished.values(), key=lambda beam: -beam.log_prob)
+        return [Candidate(b.tokens, self.config.dialect, b.outer_score, b.log_prob) for b in ranked]
+
+    def encode(self, context: Context, memory: Memory | None) -> Memory:
+        """Re-encode: only the newest operation in `cached` mode, and everything in `full` mode."""
+        shape = self.config.encoder
+        if memory is None or self.config.mode == "full":
+            empty = np.zeros((shape.layers, 1, 0, 2 * shape.hidden), np.float32)
+            memory = Memory(np.zeros((0, 4 * shape.hidden), np.float32), empty)
+        start = len(memory.features)
+        features, present = self.runtime.encode(
+            ids=np.array(context.ids[start:], np.int64),
+            positions=np.arange(start, len(context.ids), dtype=np.int64),
+            past=memory.cache,
+        )
+        return Memory(np.concatenate([memory.features, features]), np.concatenate([memory.cache, present], 2))
+
+    def _extensions(self, beam: Beam) -> Iterator[Beam]:
+        memory = self.encode(beam.context, beam.memory)
+        operations = self._operations(beam, memory)
+        if not operations:
+            return
+        scores = log_softmax(np.exp([operation.inner_score for operation in operations]))  # equation 8
+        for operation, score in zip(operations, scores.tolist(), strict=True):
+            context: Context | None = beam.context
+            if operation.tokens[-1] == EOS:
+                results = operation.state.values - beam.state.values
+                context = self.inputs.extended(beam.context, operation.tokens[:-1], results)
+            if context is not None:
+                tokens, log_prob = beam.tokens + operation.tokens, beam.log_prob + operation.log_prob
+                yield Beam(
+                    context, operation.state, memory, tokens, log_prob, (*beam.operation_scores, score)
+                )
+
+    def _mask(self, state: Any) -> tuple[tuple[str, ...], list[int]]:
+        if state not in self._masks:
+            allowed = self.grammar.allowed(state)
+            self._masks[state] = allowed, [self.config.numbers[token] for token in allowed]
+        return self._masks[state]
+
+    def _operations(self, beam: Beam, memory: Memory) -> list[Draft]:
+        """The inner search. Each finished operation takes one of its K places for good."""
+        key, value, pointers, first = (np.ascontiguousarray(part) for part in np.split(memory.features, 4, 1))
+        quantities = pointers[list(beam.context.markers)]
+        # [CLS] sees no operation in cached mode, so there the newest result's state starts the GRU.
+        hidden = np.tanh(first[[beam.context.newest if self.config.mode == "cached" else 0]])
+        drafts, done = [Draft((), beam.state)], []
+        while drafts:
+            previous = np.array([self.config.numbers[(BOS, *draft.tokens)[-1]] for draft in drafts], np.int64)
+            logits, hidden = self.runtime.decode(
+                key=key,
+                value=value,
+                quantities=quantities,
+                hidden=hidden[[d.row for d in drafts]],
+                previous=previous,
+            )
+            options = []
+            for row, draft in enumerate(drafts):
+                tokens, numbers = self._mask(draft.state)
+                totals = draft.log_prob + log_softmax(logits[row, numbers].astype(np.float64))
+                options += [(total, row, token) for total, token in zip(totals.tolist(), tokens, strict=True)]
+            parents, drafts = drafts, []
+            for total, row, token in sorted(options, key=lambda option: -option[0]):
+                if len(done) + len(drafts) == self.width:
+                    break
+                draft = Draft(
+                    (*parents[row].tokens, token), self.grammar.advance(parents[row].state, token), total, row
+                )
+                if self._passes_filter(beam, draft, parents[row]):
+                    (done if token in (EOS, EOO) else drafts).append(draft)
+        return done
+
+    def _passes_filter(self, beam: Beam, draft: Draft, parent: Draft) -> bool:
+        """Drop a whole operation that no real problem needs, such as q1 - q1, or that does not run.
+
+        It is judged once, as soon as no operand can follow, so that the next best takes its place.
+        """
+        if self._is_whole(parent) or not self._is_whole(draft):
+            return True
+        operator, *operands = (token for token in draft.tokens if token not in (EOS, EOO))
+        if (
+            operator in _POINTLESS_ON_ITSELF
+            and len(operands) == 2
+            and operands[0] == operands[1]
+            and operands[0].startswith("q")
+        ):
+            return False
+        return self.runs(Candidate((*beam.tokens, operator, *operands, EOO), self.config.dialect))
+
+    def _is_whole(self, draft: Draft) -> bool:
+        return bool(draft.tokens) and (
+            draft.tokens[-1] in (EOS, EOO) or {*self._mask(draft.state)[0]} <= {EOS, EOO}
+        )

@@ -1,0 +1,1 @@
+"""Data sets: reading files, turning labels into programs, and generating problems."""

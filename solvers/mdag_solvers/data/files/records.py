@@ -1,0 +1,32 @@
+"""A record: the named fields of one row of a file."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+IsHeader = Callable[[Collection[str]], bool]
+
+
+@lru_cache(maxsize=1024)
+def field_name(name: str) -> str:
+    """Return a name as fields are compared: `Original Text` and `original_text` are one."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+class Record(NamedTuple):
+    place: str  # such as "line 3"
+    fields: Mapping[str, Any]
+    fault: str = ""
+    delimiter: str = ""  # of a CSV file; it hints at how numbers are written
+
+    @classmethod
+    def of(cls, place: str, fields: Mapping[str, Any], delimiter: str = "") -> Record:
+        named: dict[str, Any] = {}
+        for name, value in fields.items():
+            named.setdefault(field_name(name), value)
+        damaged = any(isinstance(value, str) and "\udfff" in value for value in named.values())
+        return cls(place, named, "it holds bytes that are not valid UTF-8" * damaged, delimiter)

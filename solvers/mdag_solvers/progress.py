@@ -1,0 +1,43 @@
+"""Progress and notes, on standard error. Under torchrun only the first process speaks."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+_LOG_EVERY = 60  # seconds between lines, where there is no terminal to draw a bar on
+
+
+def is_first_process() -> bool:
+    return os.environ.get("WORLD_SIZE", "1") == "1" or os.environ.get("RANK", "0") == "0"
+
+
+def note(message: str) -> None:
+    if is_first_process():
+        print(message, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress_bar(title: str, total: int, done: int = 0) -> Iterator[Callable[[], None]]:
+    """Yield a function to call after each unit of work."""
+    if sys.stderr.isatty() and is_first_process():
+        from rich.console import Console
+        from rich.progress import Progress
+
+        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task(title, total=total, completed=done)
+            yield lambda: bar.advance(task)
+        return
+    logged = time.monotonic()
+
+    def advance() -> None:
+        nonlocal done, logged
+        done += 1
+        if time.monotonic() - logged >= _LOG_EVERY:
+            logged = time.monotonic()
+            note(f"{title}: {done:,} of {total:,}")
+
+    yield advance

@@ -1,0 +1,80 @@
+"""The result of solving a problem or running a program."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from mdag import MdagError, format_program
+from mdag_operators import Answer, Execution, Step
+from mdag_operators.values import exact_text
+from mdag_solvers.quantities import Quantity
+
+Status = Literal["solved", "unsure", "refused", "error"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solution:
+    """An outcome. `refused` and `error` have an `error` and no answers.
+
+    `alternatives` are the runs of lower-ranked candidates that reach other answers.
+    """
+
+    status: Status
+    execution: Execution | None = None
+    confidence: float | None = None
+    quantities: tuple[Quantity, ...] = ()
+    solver: str | None = None
+    alternatives: tuple[Execution, ...] = ()
+    error: MdagError | None = None
+
+    @property
+    def answers(self) -> tuple[Answer, ...]:
+        return self.execution.answers if self.execution else ()
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self.execution.steps if self.execution else ()
+
+    @property
+    def program(self) -> str | None:
+        """The program in the text form. Run again, it gives the same answers."""
+        return format_program(self.execution.program) if self.execution else None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the object that `--json` prints."""
+        result: dict[str, Any] = {
+            "status": self.status,
+            "answers": [answer.to_dict() for answer in self.answers],
+            "confidence": self.confidence,
+            "quantities": [quantity_dict(quantity) for quantity in self.quantities],
+            "program": self.program,
+            "steps": [_step_dict(step) for step in self.steps],
+            "solver": self.solver,
+            "error": self.error and error_dict(self.error),
+        }
+        if self.execution and self.execution.solutions:
+            result["solutions"] = [[answer.to_dict() for answer in row] for row in self.execution.solutions]
+            result["undetermined"] = list(self.execution.undetermined)
+        return result
+
+
+def quantity_dict(quantity: Quantity) -> dict[str, Any]:
+    fields = {key: getattr(quantity, key) for key in ("name", "text", "start", "end")}
+    return fields | {"exact": str(quantity.value)}
+
+
+def error_dict(error: MdagError) -> dict[str, Any]:
+    places = {key: getattr(error, key) for key in ("line", "column", "step", "token")}
+    return {"kind": error.kind, "message": str(error)} | {
+        key: n for key, n in places.items() if n is not None
+    }
+
+
+def _step_dict(step: Step) -> dict[str, Any]:
+    return {
+        "operator": step.operation.operator,
+        "operands": [exact_text(value) for value in step.operands],
+        "results": [answer.to_dict() for answer in map(Answer, step.operation.outputs, step.results)],
+        "text": step.text,
+    }

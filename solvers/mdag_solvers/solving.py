@@ -1,0 +1,154 @@
+"""From text to an answer: find the quantities, ask a solver, and run what it proposes."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from mdag import (
+    DataError,
+    Grammar,
+    GrammarError,
+    LimitError,
+    MdagError,
+    ModelError,
+    PluginError,
+    StepsGrammar,
+    TreeGrammar,
+)
+from mdag_operators import Execution, Registry, execute
+from mdag_solvers.host import Host, blame, default_host
+from mdag_solvers.plugin import Candidate, Problem, Solver
+from mdag_solvers.quantities import Quantity, detect_language, find_quantities
+from mdag_solvers.solution import Solution
+
+DEFAULT_BEAM = 4
+MAX_BEAM = 64
+MAX_PROBLEM_CHARACTERS = 20_000
+UNSURE_BELOW = 0.5
+_GRAMMARS: dict[str, Callable[..., Grammar[Any]]] = {"steps": StepsGrammar, "tree": TreeGrammar}
+
+
+def solve(
+    text: str,
+    *,
+    solver: str | Solver | None = None,
+    model: str | os.PathLike[str] | None = None,
+    beam: int = DEFAULT_BEAM,
+    host: Host | None = None,
+) -> Solution:
+    """Solve a word problem with the best of a solver's candidates that runs.
+
+    `solver` is a registered name or a solver object; by default the model or the text's language
+    chooses. `model` is a checkpoint folder or a Hugging Face id, and is loaded once for each host.
+    A problem that can't be solved raises nothing: see the solution's `status` and `error`.
+    """
+    if not isinstance(text, str):
+        raise TypeError(f"the problem must be a string, not {type(text).__name__}")
+    if not 1 <= beam <= MAX_BEAM:
+        raise ValueError(f"beam must be from 1 to {MAX_BEAM}, not {beam}")
+    host = host or default_host()
+    known = Solution(status="refused")
+    try:
+        known = replace(known, quantities=read_problem(text))
+        language = detect_language(text)
+        if solver is None or isinstance(solver, str):
+            name, solver = host.load_solver(solver, model, language)
+        else:
+            name = type(solver).__name__
+        known = replace(known, solver=name)
+        problem, run = pose(text, known.quantities, host.operators, beam)
+        with blame(f"the solver {name}"):
+            candidates = list(islice(solver.propose(problem), 16 * MAX_BEAM))
+            if not all(isinstance(candidate, Candidate) for candidate in candidates):
+                raise PluginError(f"the solver {name} proposed something that is no Candidate")
+    except (DataError, LimitError) as error:
+        return replace(known, error=error)
+    except MdagError as error:
+        return replace(known, status="error", error=error)
+    return _choose(known, candidates, run)
+
+
+def read_problem(text: str) -> tuple[Quantity, ...]:
+    """Return a problem's quantities, or raise the reason why it is no problem."""
+    if len(text) > MAX_PROBLEM_CHARACTERS:
+        raise LimitError(f"the problem has more than {MAX_PROBLEM_CHARACTERS:,} characters")
+    if not text.strip():
+        raise DataError("the problem is empty")
+    if any("\ud800" <= character <= "\udfff" for character in text):
+        raise DataError("the problem holds bytes that are not valid Unicode")
+    if not (quantities := find_quantities(text)):
+        raise DataError("the problem has no numbers to compute with")
+    return quantities
+
+
+def pose(
+    text: str, quantities: Sequence[Quantity], registry: Registry, beam: int
+) -> tuple[Problem, Callable[[Candidate], Execution]]:
+    """Return what a solver is asked, and a function that runs a candidate for it."""
+
+    @cache
+    def grammar(dialect: str) -> Grammar[Any]:
+        if dialect not in _GRAMMARS:
+            raise GrammarError(f"there is no dialect {dialect!r}", hint="Use steps or tree.")
+        return _GRAMMARS[dialect](registry.signatures, len(quantities))
+
+    def run(candidate: Candidate) -> Execution:
+        tokens = candidate.tokens.split() if isinstance(candidate.tokens, str) else list(candidate.tokens)
+        return execute(grammar(candidate.dialect).parse(tokens, [q.value for q in quantities]), registry)
+
+    def runs(candidate: Candidate) -> bool:
+        try:
+            run(candidate)
+        except PluginError:
+            raise
+        except MdagError:
+            return False
+        return True
+
+    problem = Problem(
+        text=text,
+        quantities=tuple(quantities),
+        language=detect_language(text),
+        signatures=registry.signatures,
+        beam=beam,
+        runs=runs,
+    )
+    return problem, run
+
+
+def _choose(known: Solution, candidates: list[Candidate], run: Callable[[Candidate], Execution]) -> Solution:
+    """Take the first candidate that runs. Its confidence is the probability of all that agree."""
+    readings: dict[tuple[Any, ...], tuple[Execution, dict[Any, float | None]]] = {}
+    errors: list[MdagError] = []
+    for candidate in candidates:
+        try:
+            execution = run(candidate)
+        except PluginError as error:  # a bug in an operator must not pass for a poor candidate
+            return replace(known, status="error", error=error)
+        except MdagError as error:
+            errors.append(error)
+            continue
+        values = tuple(answer.value for answer in execution.answers)
+        readings.setdefault(values, (execution, {}))[1][tuple(candidate.tokens)] = candidate.log_prob
+    if not readings:
+        if errors:
+            return replace(known, status="error", error=errors[0])
+        return replace(
+            known, error=ModelError(f"the solver {known.solver} found no program for this problem")
+        )
+    (best, log_probs), *others = readings.values()
+    chances = [math.exp(min(log_prob, 0.0)) for log_prob in log_probs.values() if log_prob is not None]
+    confidence = min(1.0, sum(chances)) if chances and not math.isnan(sum(chances)) else None
+    return replace(
+        known,
+        status="unsure" if confidence is not None and confidence < UNSURE_BELOW else "solved",
+        execution=best,
+        confidence=confidence,
+        alternatives=tuple(execution for execution, _ in others),
+    )

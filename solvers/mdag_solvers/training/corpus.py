@@ -1,0 +1,101 @@
+"""Gathers the training examples and the dev rows of a run, and accounts for every row left out."""
+
+from __future__ import annotations
+
+import random
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from itertools import islice
+from pathlib import Path
+
+from mdag import DataError, LimitError
+from mdag_solvers.data.alignment import COMMON_CONSTANTS
+from mdag_solvers.data.labels import make_example
+from mdag_solvers.data.numbers import parse_number
+from mdag_solvers.data.overlap import Wordings, fingerprint
+from mdag_solvers.data.reading import read_rows
+from mdag_solvers.data.rows import Row
+from mdag_solvers.data.stories import generate_stories
+from mdag_solvers.data.templated import generate_typed
+from mdag_solvers.host import Host
+from mdag_solvers.plugin import Example
+from mdag_solvers.training.settings import Settings
+
+_REPLAY_STORIES, _REPLAY_TEMPLATES, _PER_NEW_OPERATOR = 1800, 450, 300
+_GENERATED_DEV = 10  # one dev problem for this many generated
+
+
+@dataclass
+class Corpus:
+    examples: list[tuple[str, Example]] = field(default_factory=list)  # each with where it came from
+    dev: list[Row] = field(default_factory=list)
+    left_out: list[tuple[str, str]] = field(default_factory=list)  # where, and why
+
+
+def _bucket(row: Row, seed: int) -> float:
+    """Place a row in [0, 1) by its wording, so that one wording never lands on both sides of a split."""
+    return random.Random(
+        zlib.crc32(" ".join(fingerprint(row.text)[0]).encode("utf-8", "replace")) + seed
+    ).random()
+
+
+def _read(paths: Iterable[str], host: Host) -> list[Row]:
+    return [
+        replace(row, place=f"{path} {row.place}")
+        for path in paths
+        for row in read_rows(Path(path), host.formats.values())
+    ]
+
+
+def _generate(
+    settings: Settings, host: Host, new_operators: Sequence[str], purpose: str, divisor: int
+) -> list[Row]:
+    rng = random.Random(f"{purpose} {settings.seed}")
+    replay = bool(settings.start)
+    sources = [
+        (generate_stories(rng), settings.stories if settings.stories >= 0 else _REPLAY_STORIES * replay),
+        (
+            generate_typed(rng, host.operators),
+            settings.templates if settings.templates >= 0 else _REPLAY_TEMPLATES * replay,
+        ),
+        *((generate_typed(rng, host.operators, [name]), _PER_NEW_OPERATOR) for name in new_operators),
+    ]
+    return [
+        replace(row, place="generated") for rows, count in sources for row in islice(rows, count // divisor)
+    ]
+
+
+def gather(settings: Settings, host: Host, new_operators: Sequence[str] = ()) -> Corpus:
+    """Dev rows come from the dev files and a share of the training files or, with neither, are generated."""
+    corpus = Corpus(dev=_read(settings.dev, host))
+    copies = Counter(settings.train)
+    rows = [(row, count) for path, count in copies.items() for row in _read([path], host)]
+    if share := settings.dev_share if settings.dev_share >= 0 else 0.1 * (not settings.dev):
+        chosen = [bool(row.answers) and _bucket(row, settings.seed) < share for row, _ in rows]
+        corpus.dev += (row for (row, _), is_dev in zip(rows, chosen, strict=True) if is_dev)
+        rows = [item for item, is_dev in zip(rows, chosen, strict=True) if not is_dev]
+    held_out = Wordings(row.text for row in _read(settings.hold_out, host))
+    dev_problems = Wordings(row.text for row in corpus.dev)
+    rows += ((row, 1) for row in _generate(settings, host, new_operators, "train", 1))
+    if not settings.train and not corpus.dev:
+        corpus.dev = _generate(settings, host, new_operators, "dev", _GENERATED_DEV)
+    if len(corpus.dev) > settings.dev_limit:
+        corpus.dev = random.Random(settings.seed).sample(corpus.dev, settings.dev_limit)
+
+    constants: set[Fraction] = {*COMMON_CONSTANTS, *map(parse_number, settings.constants)}
+    for row, count in rows:
+        try:
+            if settings.hold_out and held_out.likeness(row.text):
+                raise DataError("it is a held-out problem, or nearly")
+            if dev_problems.likeness(row.text) == "same":
+                raise DataError("it is also a dev problem")
+            corpus.examples += [(row.place, make_example(row, host.operators, constants))] * count
+        except (DataError, LimitError) as error:
+            corpus.left_out.append((row.place, error.message))
+    if not corpus.examples:
+        why = "; ".join(f"{place}: {reason}" for place, reason in corpus.left_out[:3])
+        raise DataError(f"there is nothing to train on: {why or 'no file or generator is given'}")
+    return corpus

@@ -1,0 +1,71 @@
+"""Where a run computes: one process or several under torchrun, on the CPU or on CUDA."""
+
+from __future__ import annotations
+
+import ctypes
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+import torch
+from torch import distributed
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+@dataclass(frozen=True)
+class Team:
+    """This process's place among those of a run."""
+
+    rank: int = 0
+    size: int = 1
+    device: torch.device = torch.device("cpu")  # noqa: RUF009
+
+    @property
+    def has_bf16(self) -> bool:
+        """Without hardware for it, bf16 is slower than fp32."""
+        if self.device.type == "cuda":
+            return torch.cuda.is_bf16_supported(including_emulation=False)
+        return any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
+
+    def gather(self, part: Any) -> list[Any]:
+        """Return every process's part, in order of rank. Parts travel as JSON."""
+        if self.size == 1:
+            return [part]
+        content = torch.tensor(list(json.dumps(part).encode()), dtype=torch.uint8, device=self.device)
+        lengths = [torch.zeros(1, dtype=torch.long, device=self.device) for _ in range(self.size)]
+        distributed.all_gather(lengths, torch.tensor([len(content)], device=self.device))
+        padded = torch.nn.functional.pad(content, (0, int(max(lengths)) - len(content)), value=ord(" "))
+        parts = [torch.empty_like(padded) for _ in range(self.size)]
+        distributed.all_gather(parts, padded)
+        return [json.loads(part.cpu().numpy().tobytes()) for part in parts]
+
+
+@contextmanager
+def join_team() -> Iterator[Team]:
+    """Join the processes that torchrun started, if it did."""
+    size, local = int(os.environ.get("WORLD_SIZE", 1)), int(os.environ.get("LOCAL_RANK", 0))
+    device = torch.device("cuda", local) if torch.cuda.is_available() else torch.device("cpu")
+    if device.type == "cuda":
+        torch.cuda.set_device(device)
+    if size == 1:
+        yield Team(device=device)
+        return
+    distributed.init_process_group("nccl" if device.type == "cuda" else "gloo", timeout=timedelta(hours=2))
+    try:
+        yield Team(distributed.get_rank(), size, device)
+    finally:
+        distributed.destroy_process_group()
+
+
+def keep_freed_memory() -> None:
+    """Stop glibc from handing tensors' memory back after each step, which costs page faults."""
+    if sys.platform == "linux":
+        with suppress(OSError, AttributeError):
+            for option in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
+                ctypes.CDLL("libc.so.6").mallopt(option, 1 << 30)

@@ -1,0 +1,125 @@
+"""The training loop, for any learner, on one device or many.
+
+Batches and dropout depend only on the seed and the step, so a resumed run ends with the weights
+of an unbroken one.
+"""
+
+from __future__ import annotations
+
+import math
+import random
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch.nn.parallel import DistributedDataParallel
+
+from mdag import ModelError
+from mdag_solvers.plugin import Learner
+from mdag_solvers.progress import note, progress_bar
+from mdag_solvers.training.devices import Team
+from mdag_solvers.training.settings import Settings
+from mdag_solvers.training.state import load_state, save_state
+
+_WARM_UP = 0.06
+_SORTED_BATCHES = 40  # this many batches are drawn together and sorted by length
+
+
+def batches_of(sizes: Sequence[int], batch_size: int, rng: random.Random) -> list[list[int]]:
+    """Shuffle indexes into batches whose members have similar sizes."""
+    order = rng.sample(range(len(sizes)), len(sizes))
+    pool = batch_size * _SORTED_BATCHES
+    order = [
+        i
+        for start in range(0, len(order), pool)
+        for i in sorted(order[start : start + pool], key=sizes.__getitem__)
+    ]
+    batches = [order[start : start + batch_size] for start in range(0, len(order), batch_size)]
+    rng.shuffle(batches)
+    return batches
+
+
+def backward(model: Any, learner: Learner, batch: Sequence[Any], team: Team, *, bf16: bool) -> float:
+    """Leave on every process the gradient of the batch's mean loss; return this one's summed loss."""
+    share = batch[team.rank :: team.size]
+    tensors = {name: tensor.to(team.device) for name, tensor in learner.collate(share or batch[:1]).items()}
+    with torch.autocast(team.device.type, torch.bfloat16, enabled=bf16):
+        loss = model(**tensors) * bool(share)  # a process with no share still joins the all-reduce
+    (loss * team.size / len(batch)).backward()  # DistributedDataParallel averages
+    return float(loss.detach())
+
+
+def fit(
+    learner: Learner,
+    items: Sequence[Any],
+    *,
+    settings: Settings,
+    team: Team,
+    folder: Path,
+    run: str,
+    score: Callable[[], float | None],
+    keep: Callable[[list[dict[str, Any]]], None],
+) -> list[dict[str, Any]]:
+    """Train, calling `keep` after each epoch that is the best so far. Returns the history."""
+    module = learner.module.to(team.device)
+    optimiser = torch.optim.AdamW(learner.parameter_groups(), fused=True)
+    peaks = [group["lr"] for group in optimiser.param_groups]
+    progress = load_state(folder, module, optimiser, run)
+    model = module if team.size == 1 else DistributedDataParallel(module, find_unused_parameters=True)
+    sizes = [learner.size(item) for item in items]
+    per_epoch = math.ceil(len(items) / settings.batch_size)
+    total, bf16, saved = per_epoch * settings.epochs, settings.bf16 and team.has_bf16, time.monotonic()
+    if progress.step:
+        note(f"Resuming at step {progress.step} of {total}.")
+
+    def save() -> None:
+        nonlocal saved
+        if team.rank == 0:
+            save_state(folder, module, optimiser, progress)
+        saved = time.monotonic()
+
+    with progress_bar("Training", total, progress.step) as advance:
+        for epoch in range(len(progress.history), settings.epochs):
+            batches = batches_of(sizes, settings.batch_size, random.Random(f"{settings.seed} {epoch}"))
+            module.train()
+            for batch in batches[progress.step - epoch * per_epoch :]:
+                torch.manual_seed(
+                    random.Random(f"{settings.seed} {progress.step} {team.rank}").getrandbits(63)
+                )
+                done = (progress.step + 0.5) / total
+                for group, peak in zip(optimiser.param_groups, peaks, strict=True):
+                    group["lr"] = peak * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+                progress.loss += sum(
+                    team.gather(backward(model, learner, [items[i] for i in batch], team, bf16=bf16))
+                )
+                if not math.isfinite(progress.loss):
+                    raise ModelError(
+                        f"the loss is not finite at step {progress.step + 1}",
+                        hint="Lower the learning rates.",
+                    )
+                torch.nn.utils.clip_grad_norm_(module.parameters(), 1.0)
+                optimiser.step()
+                optimiser.zero_grad()
+                progress.step += 1
+                advance()
+                if time.monotonic() - saved >= 60 * settings.save_minutes:
+                    save()
+
+            module.eval()
+            accuracy, loss = score(), progress.loss / len(items)
+            is_best = accuracy is None or all(accuracy >= entry["dev_accuracy"] for entry in progress.history)
+            progress.history.append(
+                {"epoch": epoch + 1, "loss": round(loss, 4), "dev_accuracy": accuracy, "best": is_best}
+            )
+            progress.loss = 0.0
+            note(
+                f"Epoch {epoch + 1}: loss {loss:.3f}"
+                + (f", dev accuracy {accuracy:.1%}" if accuracy is not None else "")
+            )
+            if is_best and team.rank == 0:
+                keep(progress.history)
+            if is_best or epoch + 1 < settings.epochs:
+                save()
+    return progress.history

@@ -1,0 +1,139 @@
+"""One training run, from its settings to a checkpoint."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from mdag import DataError, MdagError, ModelError, PluginError, format_program
+from mdag_solvers.checkpoint import MANIFEST, Checkpoint, open_checkpoint
+from mdag_solvers.data.matching import matches
+from mdag_solvers.host import Host, blame
+from mdag_solvers.plugin import Learner, Lesson, SolverSpec
+from mdag_solvers.progress import note
+from mdag_solvers.solving import solve
+from mdag_solvers.storage import write_file
+from mdag_solvers.training.corpus import Corpus, gather
+from mdag_solvers.training.devices import Team, keep_freed_memory
+from mdag_solvers.training.loop import fit
+from mdag_solvers.training.settings import PATH_LISTS, Settings
+from mdag_solvers.training.state import STATE_FILE
+
+REPORT_FILE = "training-report.json"
+
+
+def _starting_point(settings: Settings, host: Host) -> tuple[SolverSpec, Checkpoint | None]:
+    start = None
+    if settings.start in host.solvers and not Path(settings.start).exists():
+        if (bundled := host.solvers[settings.start].bundled) is None:
+            raise ModelError(f"the solver {settings.start} has no bundled model")
+        start = open_checkpoint(bundled)
+    elif settings.start:
+        start = open_checkpoint(settings.start)
+    trainable = (spec.name for spec in host.solvers.values() if spec.learn)
+    return host.find_spec(settings.solver or (start.solver if start else next(trainable, "gede"))), start
+
+
+def _digest(settings: Settings, corpus: Corpus) -> str:
+    """Identify a run by what decides its result. Where its files lie does not."""
+    decisive = replace(settings, save_minutes=0.0, train=[], dev=[], hold_out=[])
+    examples = [(example.text, format_program(example.program)) for _, example in corpus.examples]
+    content = json.dumps([asdict(decisive), examples, [row.text for row in corpus.dev]], sort_keys=True)
+    return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+
+def _prepare(learner: Learner, corpus: Corpus) -> list[Any]:
+    items = []
+    for place, example in corpus.examples:
+        try:
+            items.append(learner.prepare(example))
+        except MdagError as error:
+            corpus.left_out.append((place, f"the solver can't learn it: {error.message}"))
+    if not items:
+        raise DataError("there is nothing to train on: {}: {}".format(*corpus.left_out[-1]))
+    return items
+
+
+def train(settings: Settings, folder: Path, host: Host, team: Team) -> dict[str, Any]:
+    """Train, or resume the run in `folder`, and leave its best epoch there. Returns the report."""
+    spec, start = _starting_point(settings, host)
+    if spec.learn is None:
+        raise PluginError(f"the solver {spec.name} can't be trained")
+    taught: Sequence[str] = start.notes.get("operators", ()) if start else ()
+    new_operators = [name for name in host.operators if start and name not in taught]
+    corpus = gather(settings, host, new_operators)
+    run = _digest(settings, corpus)
+    if (folder / MANIFEST).exists() and open_checkpoint(folder).notes.get("run") != run:
+        raise DataError(
+            f"{folder} already holds another model", hint="Choose another --output, or delete it."
+        )
+    if (
+        (folder / MANIFEST).exists()
+        and (folder / REPORT_FILE).exists()
+        and not (folder / STATE_FILE).exists()
+    ):
+        note(f"This run has already finished in {folder}.")
+        return dict(json.loads((folder / REPORT_FILE).read_bytes()))
+
+    keep_freed_memory()
+    torch.manual_seed(settings.seed)
+    examples = [example for _, example in corpus.examples]
+    with blame(f"the solver {spec.name}"):
+        learner = spec.learn(
+            Lesson(
+                examples=examples, signatures=host.operators.signatures, options=settings.options, start=start
+            )
+        )
+        items = _prepare(learner, corpus)
+    left_out = list(dict.fromkeys(corpus.left_out))
+    note(f"Training {spec.name} on {len(items):,} examples, with {len(corpus.dev):,} dev problems.")
+    if new_operators:
+        note(f"New to this model: {', '.join(new_operators)}.")
+    if left_out:
+        note(
+            f"{len(left_out):,} rows are left out, such as {': '.join(left_out[0])}. {REPORT_FILE} will list them all."
+        )
+    if not corpus.dev:
+        note("There is no dev set, so the last epoch is kept.")
+
+    def score() -> float | None:
+        solver, right = learner.solver(), 0
+        for row in corpus.dev[team.rank :: team.size]:
+            execution = solve(row.text, solver=solver, beam=settings.beam, host=host).execution
+            right += execution is not None and matches(execution, row)
+        return sum(team.gather(right)) / len(corpus.dev) if corpus.dev else None
+
+    used = {step.operator for example in examples if example.graph for step in example.graph.operations}
+    # A checkpoint may be published, so it names its files without their folders.
+    recipe = asdict(settings) | {
+        key: [Path(path).name for path in getattr(settings, key)] for key in PATH_LISTS
+    }
+    recipe["start"] = Path(settings.start).name
+    notes = {"run": run, "operators": sorted({*used, *taught}), "examples": len(items), "settings": recipe}
+
+    def keep(history: list[dict[str, Any]]) -> None:
+        with blame(f"the solver {spec.name}"):
+            learner.save(folder, int8=settings.int8, notes=notes | {"history": history})
+
+    history = fit(
+        learner, items, settings=settings, team=team, folder=folder, run=run, score=score, keep=keep
+    )
+    report = {
+        "version": 1,
+        "solver": spec.name,
+        "examples": len(items),
+        "dev_rows": len(corpus.dev),
+        "kept_epoch": max(entry["epoch"] for entry in history if entry["best"]),
+        "history": history,
+        "left_out": [{"place": place, "reason": reason} for place, reason in left_out],
+    }
+    if team.rank == 0:
+        write_file(folder / REPORT_FILE, json.dumps(report, indent=1, ensure_ascii=False) + "\n")
+        (folder / STATE_FILE).unlink(missing_ok=True)
+    return report
