@@ -128,6 +128,11 @@ class Host:
                         raise ModelError(f"the solver {spec.name} can't read its model: {error}") from error
             return self._loaded[name, model]
 
+    def unload(self) -> None:
+        """Free the models that were loaded."""
+        with self._lock:
+            self._loaded.clear()
+
 
 def _collect(plugin: str, results: list[Any], kind: type, taken: Any) -> dict[str, Any]:
     found: dict[str, Any] = {}

@@ -88,6 +88,6 @@ def read_config(checkpoint: Checkpoint) -> Config:
     if (version := fields.pop("version", None)) != VERSION:
         raise ModelError(f"the model in {checkpoint.folder} has GeDe format {version}", hint="Upgrade mdag.")
     try:
-        return Config(**fields | {"encoder": EncoderShape(**fields["encoder"])})
+        return Config(encoder=EncoderShape(**fields.pop("encoder")), **fields)
     except (TypeError, KeyError) as error:
         raise ModelError(f"the settings of the model in {checkpoint.folder} are damaged: {error}") from error

@@ -30,7 +30,7 @@ class Dense(nn.Module):
         self.bias = nn.Parameter(torch.zeros(outputs))
 
     def forward(self, x: Tensor) -> Tensor:
-        if torch.jit.is_tracing():
+        if torch.onnx.is_in_onnx_export():
             return x @ self.weight + self.bias
         return functional.linear(x, self.weight.T, self.bias)
 
@@ -39,7 +39,7 @@ def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor | None, heads
     """Multi-head attention over [B, T, heads * size] tensors."""
     q, k, v = (x.reshape(x.shape[0], -1, heads, size).transpose(1, 2) for x in (query, key, value))
     scores = (q * size**-0.5) @ k.transpose(2, 3)
-    weights = (scores if bias is None else scores + bias.to(scores.dtype)).softmax(-1)
+    weights: Tensor = (scores if bias is None else scores + bias.to(scores.dtype)).softmax(-1)
     return (weights @ v).transpose(1, 2).flatten(2)
 
 

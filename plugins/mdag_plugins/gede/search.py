@@ -77,7 +77,8 @@ class Search:
 
     def run(self, problem: Context) -> list[Candidate]:
         """Algorithm 1. Returns every program that finished in a beam, the likeliest first."""
-        beams, finished = [Beam(problem, self.grammar.start)], {}
+        beams = [Beam(problem, self.grammar.start)]
+        finished: dict[tuple[str, ...], Beam] = {}
         while open_beams := [beam for beam in beams if not self.grammar.is_complete(beam.state)]:
             beams = [beam for beam in beams if self.grammar.is_complete(beam.state)]
             beams += (longer for beam in open_beams for longer in self._extensions(beam))
@@ -129,7 +130,8 @@ class Search:
         quantities = pointers[list(beam.context.markers)]
         # [CLS] sees no operation in cached mode, so there the newest result's state starts the GRU.
         hidden = np.tanh(first[[beam.context.newest if self.config.mode == "cached" else 0]])
-        drafts, done = [Draft((), beam.state)], []
+        drafts = [Draft((), beam.state)]
+        done: list[Draft] = []
         while drafts:
             previous = np.array([self.config.numbers[(BOS, *draft.tokens)[-1]] for draft in drafts], np.int64)
             logits, hidden = self.runtime.decode(

@@ -36,10 +36,10 @@ def load(model: str | Path) -> GedeSolver:
     if ENCODER_FILE in checkpoint.files:
         return GedeSolver(inputs, OnnxRuntime(checkpoint))
     try:
-        from mdag_plugins.gede.torch_runtime import TorchRuntime, load_network
+        from mdag_plugins.gede.torch_runtime import TorchRuntime, best_device, load_network
     except ModuleNotFoundError as error:
         raise ModelError(
             f"the model in {checkpoint.folder} has float weights, which need {error.name}",
             hint="Install mdag's `train` extra, or train with --int8.",
         ) from error
-    return GedeSolver(inputs, TorchRuntime(load_network(checkpoint, config)))
+    return GedeSolver(inputs, TorchRuntime(load_network(checkpoint, config).to(best_device())))

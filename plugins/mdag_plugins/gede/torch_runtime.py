@@ -28,6 +28,10 @@ def load_network(checkpoint: Checkpoint, config: Config) -> Network:
     return network.eval()
 
 
+def best_device() -> str:
+    return "cuda" if torch.cuda.is_available() else "cpu"
+
+
 class TorchRuntime:
     def __init__(self, network: Network) -> None:
         self._network = network

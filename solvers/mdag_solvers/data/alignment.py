@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import permutations
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from mdag import DataError, Graph, Input, remove_dead_steps
 from mdag.builder import Builder
 from mdag.graph import Operand
-from mdag.literals import format_literal
+from mdag.literals import format_literal, parse_literal
 from mdag.rewriting import operand_order
 from mdag_solvers.data.fractions_in_labels import join_fractions
 from mdag_solvers.quantities import Quantity
@@ -19,6 +19,14 @@ _COMMON = """-1 0 1 2 3 4 5 6 7 8 9 10 12 14 16 24 25 26 30 31 36 52 60 90 100 1
     10000 1000000 0.01 0.05 0.1 0.25 0.5 0.2778 3.14 3.6"""
 COMMON_CONSTANTS = frozenset(map(Fraction, _COMMON.split()))
 _ONE, _HUNDRED = Fraction(1), Fraction(100)
+
+
+def constants_with(extra: Iterable[str]) -> frozenset[Fraction]:
+    """Return the common constants and the user's."""
+    values = {text: parse_literal(text) for text in extra}
+    if wrong := [text for text, value in values.items() if value is None]:
+        raise DataError(f"the constant {wrong[0]!r} is not a number")
+    return COMMON_CONSTANTS.union(filter(None, values.values()))
 
 
 class _Term(NamedTuple):

@@ -50,6 +50,13 @@ def read_rows(path: Path, formats: Iterable[DataFormat]) -> list[Row]:
     return [_row(record, ranked, mark) for record in records]
 
 
+def read_files(paths: Iterable[Path | str], formats: Collection[DataFormat]) -> list[Row]:
+    """Return the rows of several files, each row's place naming its file."""
+    return [
+        replace(row, place=f"{path} {row.place}") for path in paths for row in read_rows(Path(path), formats)
+    ]
+
+
 def _first(fields: Mapping[str, Any], names: Iterable[str]) -> Any:
     return next((fields[name] for name in names if fields.get(name) not in (None, "")), None)
 

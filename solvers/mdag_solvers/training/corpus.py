@@ -5,18 +5,15 @@ from __future__ import annotations
 import random
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from itertools import islice
-from pathlib import Path
 
 from mdag import DataError, LimitError
-from mdag_solvers.data.alignment import COMMON_CONSTANTS
+from mdag_solvers.data.alignment import constants_with
 from mdag_solvers.data.labels import make_example
-from mdag_solvers.data.numbers import parse_number
 from mdag_solvers.data.overlap import Wordings, fingerprint
-from mdag_solvers.data.reading import read_rows
+from mdag_solvers.data.reading import read_files
 from mdag_solvers.data.rows import Row
 from mdag_solvers.data.stories import generate_stories
 from mdag_solvers.data.templated import generate_typed
@@ -42,14 +39,6 @@ def _bucket(row: Row, seed: int) -> float:
     ).random()
 
 
-def _read(paths: Iterable[str], host: Host) -> list[Row]:
-    return [
-        replace(row, place=f"{path} {row.place}")
-        for path in paths
-        for row in read_rows(Path(path), host.formats.values())
-    ]
-
-
 def _generate(
     settings: Settings, host: Host, new_operators: Sequence[str], purpose: str, divisor: int
 ) -> list[Row]:
@@ -68,24 +57,29 @@ def _generate(
     ]
 
 
-def gather(settings: Settings, host: Host, new_operators: Sequence[str] = ()) -> Corpus:
+def gather(
+    settings: Settings, host: Host, new_operators: Sequence[str] = (), given: Sequence[Row] = ()
+) -> Corpus:
     """Dev rows come from the dev files and a share of the training files or, with neither, are generated."""
-    corpus = Corpus(dev=_read(settings.dev, host))
+    corpus = Corpus(dev=read_files(settings.dev, host.formats.values()))
     copies = Counter(settings.train)
-    rows = [(row, count) for path, count in copies.items() for row in _read([path], host)]
+    rows = [
+        (row, count) for path, count in copies.items() for row in read_files([path], host.formats.values())
+    ]
+    rows += ((row, 1) for row in given)
     if share := settings.dev_share if settings.dev_share >= 0 else 0.1 * (not settings.dev):
         chosen = [bool(row.answers) and _bucket(row, settings.seed) < share for row, _ in rows]
         corpus.dev += (row for (row, _), is_dev in zip(rows, chosen, strict=True) if is_dev)
         rows = [item for item, is_dev in zip(rows, chosen, strict=True) if not is_dev]
-    held_out = Wordings(row.text for row in _read(settings.hold_out, host))
+    held_out = Wordings(row.text for row in read_files(settings.hold_out, host.formats.values()))
     dev_problems = Wordings(row.text for row in corpus.dev)
     rows += ((row, 1) for row in _generate(settings, host, new_operators, "train", 1))
-    if not settings.train and not corpus.dev:
+    if not (settings.train or given or corpus.dev):
         corpus.dev = _generate(settings, host, new_operators, "dev", _GENERATED_DEV)
     if len(corpus.dev) > settings.dev_limit:
         corpus.dev = random.Random(settings.seed).sample(corpus.dev, settings.dev_limit)
 
-    constants: set[Fraction] = {*COMMON_CONSTANTS, *map(parse_number, settings.constants)}
+    constants = constants_with(settings.constants)
     for row, count in rows:
         try:
             if settings.hold_out and held_out.likeness(row.text):

@@ -30,7 +30,7 @@ class Team:
     def has_bf16(self) -> bool:
         """Without hardware for it, bf16 is slower than fp32."""
         if self.device.type == "cuda":
-            return torch.cuda.is_bf16_supported(including_emulation=False)
+            return bool(torch.cuda.is_bf16_supported(including_emulation=False))
         return any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
 
     def gather(self, part: Any) -> list[Any]:

@@ -14,6 +14,7 @@ import torch
 from mdag import DataError, MdagError, ModelError, PluginError, format_program
 from mdag_solvers.checkpoint import MANIFEST, Checkpoint, open_checkpoint
 from mdag_solvers.data.matching import matches
+from mdag_solvers.data.rows import Row
 from mdag_solvers.host import Host, blame
 from mdag_solvers.plugin import Learner, Lesson, SolverSpec
 from mdag_solvers.progress import note
@@ -60,14 +61,19 @@ def _prepare(learner: Learner, corpus: Corpus) -> list[Any]:
     return items
 
 
-def train(settings: Settings, folder: Path, host: Host, team: Team) -> dict[str, Any]:
-    """Train, or resume the run in `folder`, and leave its best epoch there. Returns the report."""
+def train(
+    settings: Settings, folder: Path, host: Host, team: Team, rows: Sequence[Row] = ()
+) -> dict[str, Any]:
+    """Train, or resume the run in `folder`, and leave its best epoch there. Returns the report.
+
+    `rows` are trained on as those of the settings' files are.
+    """
     spec, start = _starting_point(settings, host)
     if spec.learn is None:
         raise PluginError(f"the solver {spec.name} can't be trained")
     taught: Sequence[str] = start.notes.get("operators", ()) if start else ()
     new_operators = [name for name in host.operators if start and name not in taught]
-    corpus = gather(settings, host, new_operators)
+    corpus = gather(settings, host, new_operators, rows)
     run = _digest(settings, corpus)
     if (folder / MANIFEST).exists() and open_checkpoint(folder).notes.get("run") != run:
         raise DataError(
@@ -96,9 +102,7 @@ def train(settings: Settings, folder: Path, host: Host, team: Team) -> dict[str,
     if new_operators:
         note(f"New to this model: {', '.join(new_operators)}.")
     if left_out:
-        note(
-            f"{len(left_out):,} rows are left out, such as {': '.join(left_out[0])}. {REPORT_FILE} will list them all."
-        )
+        note(f"{len(left_out):,} rows are left out, such as {': '.join(left_out[0])}; see {REPORT_FILE}.")
     if not corpus.dev:
         note("There is no dev set, so the last epoch is kept.")
 
@@ -136,4 +140,5 @@ def train(settings: Settings, folder: Path, host: Host, team: Team) -> dict[str,
     if team.rank == 0:
         write_file(folder / REPORT_FILE, json.dumps(report, indent=1, ensure_ascii=False) + "\n")
         (folder / STATE_FILE).unlink(missing_ok=True)
+    team.gather(None)  # no process goes on before the checkpoint is written
     return report

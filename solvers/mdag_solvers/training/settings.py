@@ -10,8 +10,7 @@ from typing import Any
 
 from mdag import DataError
 from mdag.errors import suggest
-from mdag_solvers.data.files import read_bytes
-from mdag_solvers.data.files.decoding import decode
+from mdag_solvers.data.files import read_text
 
 SETTINGS_VERSION = 1
 PATH_LISTS = ("train", "dev", "hold_out")
@@ -45,7 +44,7 @@ def read_settings(path: Path | None, flags: Mapping[str, Any], data_dir: Path | 
     values: dict[str, Any] = {}
     if path is not None:
         try:
-            values = tomllib.loads(decode(read_bytes(path)))
+            values = tomllib.loads(read_text(path))
         except tomllib.TOMLDecodeError as error:
             raise DataError(f"{path} is not valid TOML: {error}") from error
         if (version := values.pop("version", SETTINGS_VERSION)) != SETTINGS_VERSION:

@@ -27,6 +27,15 @@ def read_bytes(path: Path) -> bytes:
         raise DataError(f"can't read {path}: {error.strerror}") from error
 
 
+def read_text(path: Path) -> str:
+    """Return a text file's content, in whichever encoding it was saved."""
+    content = read_bytes(path)
+    try:
+        return decode(content)
+    except DataError as error:
+        raise DataError(f"{path}: {error.message}", hint=error.hint) from error
+
+
 def read_records(path: Path, is_header: IsHeader) -> list[Record]:
     """Read JSON, JSON Lines, CSV, TSV, xlsx, or plain text with a problem a line."""
     content = read_bytes(path)

@@ -1,0 +1,99 @@
+"""What the commands share: `--json`, exit statuses, and options."""
+
+from __future__ import annotations
+
+import functools
+import json
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+from rich.cells import cell_len, set_cell_size
+
+from mdag import DataError, MdagError
+from mdag_solvers.cli.describe import describe
+from mdag_solvers.host import Host, default_host
+from mdag_solvers.progress import is_first_process, note
+from mdag_solvers.solution import Solution
+from mdag_solvers.solving import DEFAULT_BEAM, MAX_BEAM
+
+FILE = click.Path(path_type=Path, readable=False)  # a missing file is the input's fault, not wrong usage
+solver_option = click.option(
+    "--solver", metavar="NAME", help="The solver. By default the model or the language chooses."
+)
+model_option = click.option(
+    "--model", metavar="DIR_OR_HUB_ID", help="A checkpoint, in place of the bundled model."
+)
+beam_option = click.option(
+    "--beam",
+    type=click.IntRange(1, MAX_BEAM),
+    default=DEFAULT_BEAM,
+    show_default=True,
+    help="The beam's width.",
+)
+
+
+class Result(NamedTuple):
+    """What a command found, for programs and for people."""
+
+    data: dict[str, Any] | None
+    text: str = ""
+    failed: bool = False
+
+
+def json_line(data: object, encoding: str | None = "utf-8") -> str:
+    return json.dumps(data, ensure_ascii=(encoding or "").lower() != "utf-8", allow_nan=False)
+
+
+def reports(function: Callable[..., Result | Solution]) -> Callable[..., None]:
+    """Add `--json` to a command, print its result, and exit with 1 where the input is at fault."""
+
+    @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+    @functools.wraps(function)
+    def command(*args: Any, as_json: bool, **options: Any) -> None:
+        parent = click.get_current_context().parent
+        as_json = as_json or bool(parent and parent.params.get("as_json"))
+        try:
+            outcome = function(*args, **options)
+        except MdagError as error:
+            outcome = Solution(status="error", error=error)
+        if isinstance(outcome, Solution):
+            if outcome.error and not as_json:
+                lead = "Refused" if outcome.status == "refused" else "Error"
+                click.echo(f"{lead} ({outcome.error.kind}): {outcome.error}", err=True)
+            outcome = Result(outcome.to_dict(), describe(outcome), outcome.error is not None)
+        if is_first_process() and outcome.data is not None and (as_json or outcome.text):
+            click.echo(json_line(outcome.data, sys.stdout.encoding) if as_json else outcome.text)
+        if outcome.failed:
+            sys.exit(1)
+
+    return command
+
+
+def load_host() -> Host:
+    """Return the host, with a warning for each plug-in that did not load."""
+    host = default_host()
+    for plugin in host.plugins:
+        if plugin.error:
+            note(f"Warning: the plug-in {plugin.name} did not load: {plugin.error}")
+    return host
+
+
+def require_apart(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> None:
+    """Refuse to write over a file that is being read, or twice to one file."""
+    taken = {path.resolve() for path in inputs if str(path) != "-"}
+    for path in filter(None, outputs):
+        if path.resolve() in taken:
+            raise DataError(f"writing {path} would overwrite another of this command's files")
+        if path.is_dir():
+            raise DataError(f"can't write {path}: it is a folder")
+        taken.add(path.resolve())
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Align rows of cells under a header, as plain text."""
+    lines = [list(header), *([str(cell) for cell in row] for row in rows)]
+    widths = [max(cell_len(line[column]) for line in lines) for column in range(len(header))]
+    return "\n".join("  ".join(map(set_cell_size, line, widths)).rstrip() for line in lines)

@@ -1,0 +1,112 @@
+"""`mdag eval`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from mdag_solvers.cli.common import (
+    FILE,
+    Result,
+    beam_option,
+    load_host,
+    model_option,
+    reports,
+    require_apart,
+    solver_option,
+)
+from mdag_solvers.cli.scoring import (
+    describe_summary,
+    files_argument,
+    predict_together,
+    scoring_team,
+    seen_option,
+    wordings_of,
+    write_records,
+)
+from mdag_solvers.cli.train import config_option, data_dir_option
+from mdag_solvers.data.reading import read_files
+from mdag_solvers.data.rows import Row
+from mdag_solvers.evaluation.folds import split_folds
+from mdag_solvers.evaluation.predictions import Prediction, require_answers
+from mdag_solvers.evaluation.scores import summarise
+from mdag_solvers.host import Host
+from mdag_solvers.progress import note
+from mdag_solvers.training.settings import Settings, read_settings
+
+
+def _cross_validate(
+    folds: list[list[Row]], settings: Settings, output: Path, beam: int, host: Host
+) -> list[Prediction]:
+    """Train on all folds but one, with a dev share of them, and score that one; for each fold."""
+    predictions = []
+    with scoring_team(trains=True) as team:
+        from mdag_solvers.training.run import train
+
+        assert team is not None
+        for number, fold in enumerate(folds, 1):
+            note(f"Fold {number} of {len(folds)}")
+            rest = [row for other in folds if other is not fold for row in other]
+            train(settings, output / f"fold-{number}", host, team, rest)
+            seen = wordings_of(settings.train, host, rest)
+            scored = predict_together(
+                fold, team, solver=None, model=str(output / f"fold-{number}"), beam=beam, host=host, seen=seen
+            )
+            predictions += [prediction | {"fold": number} for prediction in scored]
+            host.unload()
+    return predictions
+
+
+@click.command("eval")
+@files_argument
+@solver_option
+@model_option
+@beam_option
+@seen_option
+@click.option("--predictions", type=FILE, help="Write each row's result here, as JSON Lines.")
+@click.option("--folds", type=click.IntRange(2), help="Cross-validate: train and score this many models.")
+@click.option("--output", type=FILE, help="With --folds: a folder for the models.")
+@config_option
+@data_dir_option
+@click.option("--seed", type=int, help="With --folds: the seed of the split and of training.")
+@reports
+def evaluate(
+    files: tuple[Path, ...],
+    solver: str | None,
+    model: str | None,
+    beam: int,
+    seen: tuple[Path, ...],
+    predictions: Path | None,
+    folds: int | None,
+    output: Path | None,
+    config: Path | None,
+    data_dir: Path | None,
+    seed: int | None,
+) -> Result:
+    """Score a solver on every row of FILES against the gold answers."""
+    if (
+        bool(folds) != bool(output)
+        or (folds and (model or seen))
+        or (not folds and (config or data_dir or seed is not None))
+    ):
+        raise click.UsageError(
+            "--folds needs --output, may have --config and --seed, and takes no --model or --train."
+        )
+    require_apart([predictions], [*files, *seen, *filter(None, [config])])
+    host = load_host()
+    parts = [read_files([path], host.formats.values()) for path in files]
+    rows = [row for part in parts for row in part]
+    require_answers(rows)
+    if folds and output:
+        flags = {name: value for name, value in (("solver", solver), ("seed", seed)) if value is not None}
+        settings = read_settings(config, flags, data_dir)
+        results = _cross_validate(split_folds(parts, folds, settings.seed), settings, output, beam, host)
+    else:
+        with scoring_team() as team:
+            results = predict_together(
+                rows, team, solver=solver, model=model, beam=beam, host=host, seen=wordings_of(seen, host)
+            )
+    write_records(predictions, results)
+    summary = summarise(results, beam)
+    return Result(summary, describe_summary(summary))

@@ -1,0 +1,104 @@
+"""What `mdag eval` and `mdag compare` share."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from mdag_solvers.cli.common import (
+    FILE,
+    json_line,
+    table,
+)
+from mdag_solvers.cli.train import needs_training_extra
+from mdag_solvers.data.overlap import Wordings
+from mdag_solvers.data.reading import read_files
+from mdag_solvers.data.rows import Row
+from mdag_solvers.evaluation.predictions import Prediction, predict
+from mdag_solvers.host import Host
+from mdag_solvers.progress import is_first_process
+from mdag_solvers.storage import write_file
+
+if TYPE_CHECKING:
+    from mdag_solvers.training.devices import Team
+
+files_argument = click.argument("files", type=FILE, nargs=-1, required=True)
+seen_option = click.option(
+    "--train", "seen", type=FILE, multiple=True, help="Training data, to tell seen wordings from unseen."
+)
+
+
+@contextmanager
+def scoring_team(*, trains: bool = False) -> Iterator[Team | None]:
+    """Join torchrun's processes. Scoring in one process needs no torch."""
+    if not trains and os.environ.get("WORLD_SIZE", "1") == "1":
+        yield None
+        return
+    with needs_training_extra():
+        from mdag_solvers.training.devices import join_team
+
+    with join_team() as team:
+        yield team
+
+
+def predict_together(rows: Sequence[Row], team: Team | None, **options: Any) -> list[Prediction]:
+    if team is None:
+        return predict(rows, **options)
+    parts = team.gather(predict(rows[team.rank :: team.size], **options))
+    return [parts[index % team.size][index // team.size] for index in range(len(rows))]
+
+
+def wordings_of(paths: Sequence[Path | str], host: Host, rows: Sequence[Row] = ()) -> Wordings | None:
+    texts = [row.text for row in (*rows, *read_files(paths, host.formats.values()))]
+    return Wordings(texts) if texts else None
+
+
+def write_records(path: Path | None, records: Sequence[Any]) -> None:
+    if path and is_first_process():
+        write_file(path, "".join(json_line(record) + "\n" for record in records))
+
+
+def figure(score: dict[str, Any]) -> tuple[str, str, str]:
+    low, high = score["interval"]
+    return (
+        f"{score['accuracy']:.1%}",
+        f"{low:.1%} to {high:.1%}",
+        f"{score['correct']:,} of {score['rows']:,}",
+    )
+
+
+def describe_summary(summary: dict[str, Any]) -> str:
+    groups = [("all", summary)] + [
+        (f"{key[3:]}: {name}", score)
+        for key in summary
+        if key.startswith("by_")
+        for name, score in summary[key].items()
+    ]
+    lines = [
+        table(
+            ("Rows", "Accuracy", "95% interval", "Right"), ((name, *figure(score)) for name, score in groups)
+        ),
+        "",
+    ]
+    lines.append(
+        "Among the first k answers: "
+        + ", ".join(f"k={k} {share:.1%}" for k, share in summary["top_k"].items())
+    )
+    lines.append(
+        "Latency: {median:.1f} ms at the median, {p95:.1f} ms at the 95th percentile.".format(
+            **summary["latency_ms"]
+        )
+    )
+    for rule in summary["matching"]:
+        relative = f" or {rule['relative']:.1%}" * bool(rule["relative"])
+        lines.append(
+            f"{rule['rows']:,} rows are right if {rule['meaning']}, within {rule['absolute']}{relative}."
+        )
+    if summary["without_gold"]:
+        lines.append(f"{summary['without_gold']:,} rows have no readable gold answer, and count as wrong.")
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""Scoring solvers against gold answers."""
