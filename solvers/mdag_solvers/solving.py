@@ -67,11 +67,11 @@ def solve(
             candidates = list(islice(solver.propose(problem), 16 * MAX_BEAM))
             if not all(isinstance(candidate, Candidate) for candidate in candidates):
                 raise PluginError(f"the solver {name} proposed something that is no Candidate")
+            return _choose(known, candidates, run)
     except (DataError, LimitError) as error:
         return replace(known, error=error)
     except MdagError as error:
         return replace(known, status="error", error=error)
-    return _choose(known, candidates, run)
 
 
 def read_problem(text: str) -> tuple[Quantity, ...]:

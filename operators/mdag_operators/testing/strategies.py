@@ -54,12 +54,11 @@ def graphs(
     names = [item.name for item in inputs]
     # A step is drawn with no regard to the others, so that Hypothesis can delete any of them.
     operand = st.integers(0, 20) | values()
-    shapes = st.one_of(
-        [st.sampled_from([(s.name, *shape) for shape in s.shapes(_MAX_SIZE).items()]) for s in known]
-    )
+    shapes = st.sampled_from([(s.name, *shape) for s in known for shape in s.shapes(_MAX_SIZE).items()])
     step = shapes.flatmap(lambda shape: st.tuples(st.just(shape), st.tuples(*[operand] * shape[1])))
+    steps = draw(st.lists(step, max_size=max_steps))
     operations = []
-    for (name, _, results), drawn in draw(st.lists(step, min_size=1, max_size=max_steps)):
+    for (name, _, results), drawn in steps or [draw(step)]:
         arguments = [names[-1 - item % len(names)] if isinstance(item, int) else item for item in drawn]
         operations.append(
             Operation(name, arguments, [f"q{len(names) + offset}" for offset in range(results)])

@@ -14,6 +14,7 @@ _ENCODERS = {
     "zh": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
 _CHOICES = {"mode": ("cached", "full"), "dialect": ("steps", "tree")}
+_RANGES: dict[type, str] = {float: "at least 0 and below 1", int: "a whole number up to 256"}
 _FIXED_BY_CHECKPOINT = ("encoder", "mode", "dialect", "max_size", "max_quantities")
 
 
@@ -30,6 +31,12 @@ class Options:
     max_quantities: int = 32
 
 
+def _in_range(name: str, value: float) -> bool:
+    return (
+        0 <= value < 1 if type(getattr(Options, name)) is float else name.startswith("max_") <= value <= 256
+    )
+
+
 def read_options(given: Mapping[str, Any], languages: list[str], *, fine_tuning: bool) -> Options:
     """Check the user's options. Fine-tuning has gentler defaults, so that old skills stay."""
     defaults = {field.name: field.default for field in fields(Options)}
@@ -43,9 +50,9 @@ def read_options(given: Mapping[str, Any], languages: list[str], *, fine_tuning:
         if (
             not fits
             or value not in _CHOICES.get(name, [value])
-            or (kind is not str and not 0 <= value < 1000)
+            or (kind is not str and not _in_range(name, value))
         ):
-            expected = " or ".join(_CHOICES.get(name, [])) or f"of type {kind.__name__}, and not negative"
+            expected = " or ".join(_CHOICES.get(name, [])) or _RANGES.get(kind, "text")
             raise DataError(f"the option {name} must be {expected}, not {value!r}")
     gentle: dict[str, Any] = {"encoder_rate": 3e-5, "decoder_rate": 1.5e-4} if fine_tuning else {}
-    return Options(**{"encoder": _ENCODERS[max(languages)], **gentle, **given})
+    return Options(**{"encoder": _ENCODERS[max(languages, default="en")], **gentle, **given})

@@ -113,13 +113,17 @@ def train(
             right += execution is not None and matches(execution, row)
         return sum(team.gather(right)) / len(corpus.dev) if corpus.dev else None
 
-    used = {step.operator for example in examples if example.graph for step in example.graph.operations}
     # A checkpoint may be published, so it names its files without their folders.
     recipe = asdict(settings) | {
         key: [Path(path).name for path in getattr(settings, key)] for key in PATH_LISTS
     }
     recipe["start"] = Path(settings.start).name
-    notes = {"run": run, "operators": sorted({*used, *taught}), "examples": len(items), "settings": recipe}
+    notes = {
+        "run": run,
+        "operators": sorted({*host.operators, *taught}),
+        "examples": len(items),
+        "settings": recipe,
+    }
 
     def keep(history: list[dict[str, Any]]) -> None:
         with blame(f"the solver {spec.name}"):

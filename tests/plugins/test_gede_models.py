@@ -1,0 +1,103 @@
+import json
+from fractions import Fraction
+
+import numpy
+import pytest
+
+from mdag_operators import Registry, operator
+from mdag_plugins.gede import BUNDLED
+from mdag_plugins.gede.solver import GedeSolver, load
+from mdag_plugins.gede.torch_runtime import TorchRuntime, load_network
+from mdag_solvers import Host, solve
+from mdag_solvers.plugin import Lesson, open_checkpoint
+from mdag_solvers.testing import check_solver
+
+TYPED = {
+    "A box holds 12 pens. How many pens are in 7 boxes?": 84,
+    "Tom had 15 marbles and gave 4 to Sam. How many marbles does Tom have left?": 11,
+    "Five friends share 35 stickers equally. How many stickers does each friend get?": 7,
+    "Mia buys 3 notebooks at $2.50 each. How much does she spend?": Fraction(15, 2),
+    "What is 20% of 150?": 30,
+}
+
+
+def test_a_tiny_model_fits_its_problems_and_solves_them_through_the_plugin(cli_json, tiny_model, toy_file):
+    assert cli_json("eval", toy_file, "--model", tiny_model)["correct"] == 36
+    result = cli_json(
+        "solve", "Ana counts 35 heads and 94 legs. How many hens and goats?", "--model", tiny_model
+    )
+    assert "linsolve(1, 1, 2, 4, q0, q1)" in result["program"]
+    assert [answer["exact"] for answer in result["answers"]] == ["23", "12"]
+
+
+@pytest.mark.parametrize("option", ["mode=full", "dialect=tree"])
+def test_the_other_modes_fit_too(cli, cli_json, tiny_config, toy_rows, write_rows, tmp_path, option):
+    data = write_rows(tmp_path / "some.jsonl", [row for row in toy_rows if "heads" not in row["text"]][:14])
+    cli(
+        "train",
+        data,
+        "--config",
+        tiny_config,
+        "--epochs",
+        70,
+        "--set",
+        option,
+        "--int8",
+        "--output",
+        tmp_path / "model",
+    )
+    assert cli_json("eval", data, "--model", tmp_path / "model", "--beam", 2)["correct"] == 14
+
+
+def test_an_int8_export_solves_as_the_float_model_does(cli_json, tiny_model, toy_file, signatures, tmp_path):
+    learner = (
+        Host()
+        .solvers["gede"]
+        .learn(Lesson(examples=[], signatures=signatures, start=open_checkpoint(tiny_model)))
+    )
+    learner.save(tmp_path, int8=True, notes={})
+    assert cli_json("eval", toy_file, "--model", tmp_path)["correct"] == 36
+    restored = load_network(open_checkpoint(tmp_path), learner.inputs.config).state_dict()
+    for name, weight in learner.module.state_dict().items():
+        assert (restored[name] - weight).abs().max() <= weight.abs().max() / 120, name
+
+
+def test_an_operator_that_only_one_side_knows_or_shapes_differently_is_masked(tiny_model):
+    text, host = "Ana has 3 bags of 30 pens. How many in all?", Host(discover=False)
+    host.operators.register(operator(name="brand_new")(lambda a: a))
+    assert solve(text, model=tiny_model, host=host).answers[0].exact == "90"
+    host.operators = Registry([operator(name="mul")(lambda a, b, c: a), Registry()["add"]])
+    assert "mul" not in solve(text, model=tiny_model, host=host).program
+
+
+def test_gede_conforms(tiny_model):
+    assert check_solver("gede") is check_solver("gede", model=tiny_model) is None
+
+
+@pytest.mark.parametrize("text", TYPED)
+def test_the_bundled_model_solves_typed_problems(text):
+    solution = solve(text)
+    assert (solution.status, solution.answers[0].value) == ("solved", TYPED[text])
+
+
+def test_the_bundled_model_loads_back_into_torch():
+    onnx = load(BUNDLED)
+    in_torch = GedeSolver(
+        onnx.inputs, TorchRuntime(load_network(open_checkpoint(BUNDLED), onnx.inputs.config))
+    )
+    for text in TYPED:
+        ours, theirs = solve(text, solver=in_torch, beam=1), solve(text, solver=onnx, beam=1)
+        assert ours.program == theirs.program and numpy.isclose(ours.confidence, theirs.confidence, atol=0.1)
+
+
+def test_solving_needs_no_torch(python):
+    code = (
+        "import json, sys; sys.modules.update(torch=None, transformers=None, onnx=None, huggingface_hub=None)\n"
+        f"from mdag_solvers import solve; print(json.dumps(solve({next(iter(TYPED))!r}).to_dict()))"
+    )
+    assert json.loads(python("-c", code).stdout)["answers"][0]["exact"] == "84"
+
+
+def test_text_that_the_model_can_not_read_whole_is_refused():
+    assert solve("Tom has 3 cats. " + "They sleep a lot. " * 200).error.kind == "limit"
+    assert solve("一盒有12支笔，7盒有多少支？", solver="gede").status == "refused"

@@ -1,0 +1,104 @@
+import numpy
+import pytest
+import torch
+import transformers
+
+from mdag import LimitError, ModelError
+from mdag_plugins.gede.network import IGNORE
+from mdag_plugins.gede.search import Search
+from mdag_solvers import Host, find_quantities
+from mdag_solvers.plugin import Lesson
+from mdag_solvers.training.corpus import gather
+from mdag_solvers.training.settings import Settings
+
+HOST = Host(discover=False)
+
+
+@pytest.fixture(scope="module")
+def examples(toy_file):
+    return [example for _, example in gather(Settings(train=[str(toy_file)], dev_share=0), HOST).examples]
+
+
+@pytest.fixture
+def untrained(examples, tiny_encoder):
+    def make(**options):
+        torch.manual_seed(0)
+        options = {"encoder": str(tiny_encoder)} | options
+        learner = HOST.solvers["gede"].learn(
+            Lesson(examples=examples, signatures=HOST.operators.signatures, options=options)
+        )
+        learner.module.eval()
+        return learner
+
+    return make
+
+
+@pytest.mark.parametrize("kind", ["bert", "roberta", "distilbert"])
+def test_our_encoder_computes_what_the_hugging_face_one_does(untrained, make_encoder, kind):
+    folder, ids = make_encoder(kind), torch.tensor([[2, 9, 14, 7, 21, 3]])
+    ours, _ = untrained(encoder=str(folder)).module.encoder(ids, torch.arange(6), None)
+    torch.testing.assert_close(
+        ours, transformers.AutoModel.from_pretrained(folder).eval()(ids).last_hidden_state
+    )
+
+
+def test_another_kind_of_encoder_is_refused(untrained, make_encoder):
+    with pytest.raises(ModelError, match="is a mpnet model"):
+        untrained(encoder=str(make_encoder("mpnet")))
+
+
+@pytest.mark.parametrize("mode", ["cached", "full"])
+@pytest.mark.parametrize("index", [5, 8])
+def test_decoding_step_by_step_equals_recomputation(untrained, examples, mode, index):
+    """In cached mode: the key-value cache against one pass under the block-causal mask, in a padded batch."""
+    learner, example = untrained(mode=mode), examples[index]
+    batch = learner.collate(
+        [learner.prepare(example), learner.prepare(examples[7]), learner.prepare(examples[5])]
+    )
+    targets = batch.pop("targets")
+    with torch.no_grad():
+        recomputed = learner.module.logits(**batch)
+    solver, config = learner.solver(), learner.inputs.config
+    search, names = Search(solver.runtime, learner.inputs, None, 1, None), list(config.numbers)
+    context, memory = learner.inputs.problem(example.text, example.quantities), None
+    for step in range(2):
+        place = (0, step) if mode == "cached" else (step, 0)
+        operation = [int(number) for number in targets[place] if number != IGNORE]
+        memory = search.encode(context, memory)
+        key, value, pointers, first = map(numpy.ascontiguousarray, numpy.split(memory.features, 4, 1))
+        hidden = numpy.tanh(first[[context.newest if mode == "cached" else 0]])
+        for position, previous in enumerate([0, *operation[:-1]]):
+            logits, hidden = solver.runtime.decode(
+                key=key,
+                value=value,
+                quantities=pointers[list(context.markers)],
+                hidden=hidden,
+                previous=numpy.array([previous]),
+            )
+            numpy.testing.assert_allclose(
+                logits[0], recomputed[place][position, : logits.shape[1]], atol=2e-4
+            )
+        context = learner.inputs.extended(context, [names[n] for n in operation[:-1]], 2 if index == 8 else 1)
+
+
+@pytest.mark.parametrize(("mode", "changes"), [("cached", False), ("full", True)])
+def test_only_in_full_mode_does_the_problem_see_the_operations(untrained, examples, mode, changes):
+    learner = untrained(mode=mode)
+    search = Search(learner.solver().runtime, learner.inputs, None, 1, None)
+    problem = learner.inputs.problem(examples[0].text, examples[0].quantities)
+    before = search.encode(problem, None)
+    after = search.encode(learner.inputs.extended(problem, ["add", "q0", "q1"], 1), before)
+    assert (not numpy.array_equal(after.features[: len(problem.ids)], before.features)) is changes
+
+
+def test_the_input_hides_digits_and_keeps_a_numbers_own_words(untrained):
+    inputs = untrained().inputs
+
+    def ids(text):
+        return inputs.problem(text, find_quantities(text)).ids
+
+    assert ids("Ana has 30 pens.") == ids("Ana  has seven pens.") != ids("Ana has 30% pens.")
+    assert ids("Ana [SEP] has 3").count(inputs.config.encoder.last_token) == 1
+    for text in ("Ana has 3 " + "pens " * 200, "1 and " * 33):
+        with pytest.raises(LimitError):
+            ids(text)

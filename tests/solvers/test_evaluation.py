@@ -1,0 +1,127 @@
+import json
+from fractions import Fraction
+
+import pytest
+from scipy.stats import binomtest
+
+from mdag import parse_infix, parse_program
+from mdag_operators import execute
+from mdag_solvers import Candidate, SolverSpec, default_host
+from mdag_solvers.data.matching import matches
+from mdag_solvers.data.rows import Row
+from mdag_solvers.evaluation.folds import split_folds
+from mdag_solvers.evaluation.scores import wilson_interval
+
+
+class Always:
+    def __init__(self, *operators):
+        self.operators = operators
+
+    def propose(self, problem):
+        if "crash" in problem.text:
+            raise RuntimeError("crash")
+        return [Candidate([name, "q0", "q1", "[EOO]"]) for name in self.operators]
+
+
+@pytest.fixture(autouse=True)
+def solvers(monkeypatch):
+    for name, solver in {"adder": Always("add", "mul"), "multiplier": Always("mul")}.items():
+        monkeypatch.setitem(
+            default_host().solvers, name, SolverSpec(name, lambda model, solver=solver: solver)
+        )
+
+
+@pytest.fixture
+def exam(tmp_path, write_rows):
+    rows = [
+        {"text": "Add 2 and 3.", "equation": "2+3", "answer": 5, "type": "sum"},
+        {"text": "Join 4 to 5 at once.", "equation": "4+5", "answer": 9, "type": "sum"},
+        {"text": "Both ways 2 and 2.", "equation": "2+2", "answer": 4, "type": "sum"},
+        {"text": "Multiply 3 by 4 by 1.", "equation": "3*4*1", "answer": 12, "type": "product"},
+        {"text": "No numbers.", "answer": 1},
+        {"text": "A crash of 1 and 2.", "answer": 3},
+        {"text": "No gold for 1 and 2."},
+        {"answer": 3},
+    ]
+    return write_rows(tmp_path / "exam.jsonl", rows)
+
+
+def test_every_row_counts(cli, cli_json, exam, tmp_path, write_rows):
+    seen, output = (
+        write_rows(tmp_path / "seen.jsonl", [{"text": "Add 7 and 8."}]),
+        tmp_path / "predictions.jsonl",
+    )
+    report = cli_json("eval", exam, "--solver", "adder", "--train", seen, "--predictions", output)
+
+    def counts(key):
+        return {name: (group["correct"], group["rows"]) for name, group in report[key].items()}
+
+    assert (report["rows"], report["correct"], report["without_gold"]) == (8, 3, 2)
+    assert (report["top_k"]["1"], report["top_k"]["2"]) == (3 / 8, 4 / 8)
+    assert counts("by_status") == {"solved": (3, 5), "refused": (0, 1), "error": (0, 2)}
+    assert counts("by_operations") == {"1": (3, 3), "2": (0, 1), "unknown": (0, 4)}
+    assert counts("by_type")["sum"] == (3, 3) and counts("by_wording") == {"seen": (1, 1), "unseen": (2, 7)}
+    assert [json.loads(line)["correct"] for line in output.read_text().splitlines()] == [True] * 3 + [
+        False
+    ] * 5
+    assert "37.5%" in cli("eval", exam, "--solver", "adder").stdout
+
+
+@pytest.mark.parametrize(("right", "total"), [(0, 10), (3, 8), (457, 1000), (10, 10)])
+def test_the_interval_is_wilsons(right, total):
+    assert wilson_interval(right, total) == pytest.approx(
+        binomtest(right, total).proportion_ci(method="wilson")
+    )
+
+
+@pytest.mark.parametrize(
+    ("program", "gold", "rule", "tolerance", "expected"),
+    [
+        ("1/3", ["0.33333"], "answer", 0, True),
+        ("1/3", ["0.33"], "answer", 0, False),
+        ("1000001", ["1000000"], "answer", 0, False),
+        ("1000001", ["1000000"], "unknowns", 1e-3, False),
+        ("100/3", ["33.33"], "unknowns", 1e-3, True),
+        ("x+y=5; x-y=1", ["3"], "answer", 0, False),
+        ("x+y=5; x-y=1", ["2", "3"], "answer", 0, True),
+        ("x+y=5; x-y=1", ["3"], "unknowns", 0, True),
+        ("x+y=5; x-y=1", ["3", "3"], "unknowns", 0, False),
+        ("x^2=4; y=3x", ["2", "6"], "unknowns", 0, True),
+        ("x^2=4; y=3x", ["2", "-6"], "unknowns", 0, False),
+        ("x^2=4", ["2", "-2"], "unknowns", 0, True),
+        ("x, y = linsolve(1, 1, 1, -1, 5, 1)\nreturn y", ["2", "3"], "unknowns", 0, True),
+        ("a = add(1, 1)\nb = add(a, 1)", ["2"], "unknowns", 0, False),
+        ("1+1", [], "unknowns", 0, False),
+    ],
+)
+def test_the_matching_rules(program, gold, rule, tolerance, expected):
+    run = execute(parse_program(program) if "\n" in program else parse_infix(program))
+    assert (
+        matches(run, Row("", answers=tuple(map(Fraction, gold)), rule=rule, tolerance=tolerance)) is expected
+    )
+
+
+def test_compare_gives_a_paired_test_a_plot_and_the_differing_rows(cli, cli_json, exam, tmp_path):
+    arguments = ("compare", exam, "--solver", "adder", "--solver", "multiplier")
+    report = cli_json(*arguments, "--plot", tmp_path / "plot.png", "--differences", tmp_path / "rows.jsonl")
+    [pair] = report["pairs"]
+    assert (pair["only_first"], pair["only_second"], pair["p_value"]) == (2, 1, pytest.approx(1.0))
+    assert [row["gold"] for row in report["differences"]] == [["5"], ["9"], ["12"]]
+    assert len((tmp_path / "rows.jsonl").read_text().splitlines()) == 3
+    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+    assert "adder alone gets 2 rows" in cli(*arguments).stdout
+
+
+def test_folds_keep_one_wording_together():
+    rows = [Row(f"Add {n} {thing}.") for thing in ("figs", "pens", "cups", "hats", "eggs") for n in (2, 3)]
+    folds = split_folds([rows], 3, seed=0)
+    assert sorted(map(len, folds)) == [2, 4, 4]
+    assert sum(len({row.text.split()[-1] for row in fold}) for fold in folds) == 5
+
+
+def test_cross_validation_scores_each_row_with_a_model_that_never_saw_it(
+    cli_json, toy_file, tiny_config, tmp_path
+):
+    report = cli_json("eval", toy_file, "--folds", 2, "--config", tiny_config, "--output", tmp_path)
+    assert [fold["rows"] for fold in report["by_fold"].values()] == [18, 18]
+    assert json.loads((tmp_path / "fold-1/training-report.json").read_text())["examples"] == 18

@@ -1,0 +1,85 @@
+from fractions import Fraction
+
+import pytest
+
+from mdag import DataError, to_steps
+from mdag_operators import Registry
+from mdag_solvers.data.labels import make_example
+from mdag_solvers.data.overlap import Wordings
+from mdag_solvers.data.rows import Row
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "answer", "steps"),
+    [
+        ("5 red, 3 blue, 5 green", "5 - 3 + 5", 7, "sub q0 q1 [EOS] add q2 q3"),
+        ("a square of side 5", "5 * 5", 25, "mul q0 q0"),
+        ("2 and 3, then 6", "2*3 = 6; 6+6 = 12", 12, "mul q0 q1 [EOS] add q2 q3"),
+        ("33 to sell; sold 12 and 9", "12+9 = 21", 12, "add q1 q2 [EOS] sub q0 q3"),
+        ("20% of 50", "50 * 20 / 100", 10, "mul q0 q1"),
+        ("20% of 50", "20 * .01 * 50", 10, "mul q0 q1"),
+        ("20% off 50", "50 * (100 - 20) / 100", 40, "sub 1 q0 [EOS] mul q1 q2"),
+        ("20% on 50", "50 * 1.2", 60, "add q0 1 [EOS] mul q1 q2"),
+        ("15 of 60, in percent", "15 / 60 * 100", 25, "div q0 q1 [EOS] mul q2 100"),
+        ("two thirds of 90", "90 / 3 * 2", 60, "mul q0 q1"),
+        ("half of 48", "48 / 2", 24, "mul q0 q1"),
+        ("3 dozen eggs, 7 break", "3 * 12 - 7", 29, "sub q0 q1"),
+        ("4 weeks", "4 * 7", 28, "mul q0 7"),
+        ("from -7 up by 3", "-7 + 3", -4, "add q0 q1"),
+        ("4 and 9", "a = 4\nb = 9\nc = sub(b, a)", 5, "sub q1 q0"),
+        ("2 longer, area 15", "x*(x+2) = 15", 3, "neg q1 [EOS] quadratic_roots 1 q0 q2 [EOS] return q4"),
+        ("2 squares of area 18", "2*x^2 = 18", 3, "neg q1 [EOS] quadratic_roots q0 0 q2 [EOS] return q4"),
+    ],
+)
+def test_a_labels_numbers_are_tied_to_quantities(text, label, answer, steps):
+    example = make_example(Row(text, label, (Fraction(answer),)), Registry())
+    assert " ".join(to_steps(example.graph)) == f"{steps} [EOO]"
+
+
+@pytest.mark.parametrize(
+    ("label", "reason"),
+    [
+        ("", "no equation"),
+        ("4 + 9", "gives 13, and its answer is 36"),
+        ("4 + 9 = 13", "do not reach"),
+        ("4 * 9 + 77 - 77", "uses 77"),
+        ("36", "uses|bare number"),
+        ("4 *", "expected a number"),
+        ("4 / 0", "division by zero"),
+    ],
+)
+def test_a_label_that_can_not_be_used_says_why(label, reason):
+    with pytest.raises(DataError, match=reason):
+        make_example(Row("4 bags of 9", label, (Fraction(36),)), Registry())
+
+
+def test_overlap_tells_the_same_from_renumbered_from_near():
+    story = "On Monday the baker on the corner sold {} loaves of brown bread, and on Tuesday she sold 4 more. How many did she sell {}?"
+    wordings = Wordings([story.format(5, "in all"), "一盒有12支笔，7盒一共有多少支笔？"])
+    texts = [
+        story.format("five", "IN ALL"),
+        story.format(6, "in all"),
+        story.format(5, "in total"),
+        "Add 5 and 4.",
+        "一盒有3支笔,9盒一共有多少支笔",
+    ]
+    assert [wordings.likeness(text) for text in texts] == ["same", "masked", "near", None, "masked"]
+
+
+def test_data_check_accounts_for_every_row(cli_json, tmp_path, write_rows):
+    rows = [
+        {"id": "fine", "text": "Add 2 and 3.", "equation": "2+3", "answer": 5},
+        {"id": "wrong", "text": "Take 2 from 3.", "equation": "3-2", "answer": 5},
+        {"id": "bare", "text": "Halve 8."},
+        {"id": "gravity", "text": "What does 5 kg weigh?", "equation": "5*9.8", "answer": 49},
+        {"id": "empty"},
+    ]
+    path, other = (
+        write_rows(tmp_path / "a.jsonl", rows),
+        write_rows(tmp_path / "b.jsonl", [{"text": "add 7 and 3"}]),
+    )
+    report = cli_json("data", "check", path, "--against", other)
+    assert (report["rows"], report["usable"], report["overlap"][0]["masked"]) == (5, 1, 1)
+    causes = {item["id"]: item["cause"] for item in report["unusable"]}
+    assert causes == {"wrong": "wrong_label", "bare": "no_label", "gravity": "label", "empty": "unreadable"}
+    assert cli_json("data", "check", path, "--constant", "9.8")["usable"] == 2

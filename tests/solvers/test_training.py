@@ -1,0 +1,199 @@
+import json
+
+import pytest
+import safetensors.torch
+import torch
+
+from mdag_solvers import Host, solve
+from mdag_solvers.plugin import open_checkpoint
+from mdag_solvers.training.corpus import gather
+from mdag_solvers.training.settings import Settings
+
+# Runs `mdag`, and dies without any clean-up halfway through writing the nth file with some name.
+KILLED = """
+import os, pathlib, sys
+from mdag_solvers.cli import main
+name, left, write = sys.argv[1], int(sys.argv[2]), pathlib.Path.write_bytes
+def dying(path, content):
+    global left
+    left -= name in path.name
+    if not left:
+        write(path, content[: len(content) // 2])
+        os._exit(9)
+    return write(path, content)
+pathlib.Path.write_bytes = dying
+main(sys.argv[3:])
+"""
+GRADIENTS = """
+import sys, safetensors.torch, torch
+from mdag_solvers import Host
+from mdag_solvers.plugin import Lesson
+from mdag_solvers.training.corpus import gather
+from mdag_solvers.training.devices import join_team
+from mdag_solvers.training.loop import backward
+from mdag_solvers.training.settings import Settings
+data, encoder, output = sys.argv[1:]
+host = Host()
+examples = [example for _, example in gather(Settings(train=[data], dev_share=0), host).examples]
+torch.manual_seed(0)
+lesson = Lesson(examples=examples, signatures=host.operators.signatures, options={"encoder": encoder, "dropout": 0})
+learner, found = host.solvers["gede"].learn(lesson), {}
+with join_team() as team:
+    model = learner.module.to(team.device)
+    model = torch.nn.parallel.DistributedDataParallel(model) if team.size > 1 else model
+    for size in (9, 1):  # an uneven share, and a process with none
+        learner.module.zero_grad()
+        backward(model, learner, [learner.prepare(example) for example in examples[:size]], team, bf16=False)
+        found |= {f"{size} {name}": p.grad.clone() for name, p in learner.module.named_parameters() if p.requires_grad}
+    if team.rank == 0:
+        safetensors.torch.save_file(found, output)
+"""
+TORCHRUN = (
+    "-m",
+    "torch.distributed.run",
+    "--nproc-per-node=2",
+    "--rdzv-backend=c10d",
+    "--rdzv-endpoint=127.0.0.1:0",
+    "--local-addr=127.0.0.1",
+)
+
+
+def weights(folder):
+    return open_checkpoint(folder).read("model.safetensors")
+
+
+def test_a_run_killed_in_the_middle_of_a_save_ends_with_the_weights_of_an_unbroken_one(
+    cli, python, tiny_config, toy_file, tmp_path
+):
+    config = tmp_path / "often.toml"
+    config.write_text("save_minutes = 0\n" + tiny_config.read_text())
+    command = ("train", toy_file, "--config", config, "--output")
+    python("-m", "mdag_solvers", *command, tmp_path / "whole")
+    broken = tmp_path / "broken"
+    python("-c", KILLED, "training-state", 10, *command, broken, status=9)
+    assert "other settings" in cli(*command, broken, "--seed", 1, status=1).stderr
+    after_one_epoch = weights(broken)
+    assert (
+        "Resuming at step 8 of 18" in python("-c", KILLED, "mdag.json", 1, *command, broken, status=9).stderr
+    )
+    assert weights(broken) == after_one_epoch
+    python("-m", "mdag_solvers", *command, broken)
+    assert weights(broken) == weights(tmp_path / "whole") != after_one_epoch
+    assert sorted(path.name for path in broken.iterdir()) == sorted(
+        path.name for path in (tmp_path / "whole").iterdir()
+    )
+
+
+def test_two_processes_get_the_gradients_of_one(python, tiny_encoder, toy_file, tmp_path):
+    (tmp_path / "gradients.py").write_text(GRADIENTS)
+    for name, launcher in (("one", ()), ("two", TORCHRUN)):
+        python(*launcher, tmp_path / "gradients.py", toy_file, tiny_encoder, tmp_path / name)
+    one, two = (safetensors.torch.load_file(tmp_path / name) for name in ("one", "two"))
+    assert one["9 decoder.out.weight"].abs().sum() > 0
+    torch.testing.assert_close(two, one, atol=1e-5, rtol=1e-4)
+
+
+def test_train_and_eval_run_under_torchrun(python, cli_json, tiny_config, tiny_model, toy_file, tmp_path):
+    mdag = (*TORCHRUN, "-m", "mdag_solvers")
+    trained = python(
+        *mdag,
+        "train",
+        toy_file,
+        "--dev",
+        toy_file,
+        "--stories",
+        12,
+        "--config",
+        tiny_config,
+        "--epochs",
+        1,
+        "--output",
+        tmp_path,
+        "--json",
+    )
+    assert json.loads(trained.stdout)["history"][0]["dev_accuracy"] is not None and weights(tmp_path)
+    scored = json.loads(python(*mdag, "eval", toy_file, "--model", tiny_model, "--json").stdout)
+    assert scored["by_operations"] == cli_json("eval", toy_file, "--model", tiny_model)["by_operations"]
+
+
+def test_the_best_dev_epoch_is_kept_and_a_finished_run_is_left_alone(
+    cli, cli_json, tiny_config, toy_file, tmp_path, monkeypatch
+):
+    from mdag_solvers.training import run
+
+    fit, scores = run.fit, iter([0.2, 0.6, 0.4])
+    monkeypatch.setattr(
+        run, "fit", lambda *args, **options: fit(*args, **options | {"score": lambda: next(scores)})
+    )
+    command = ("train", toy_file, "--config", tiny_config, "--output", tmp_path)
+    assert cli_json(*command)["kept_epoch"] == 2 == len(open_checkpoint(tmp_path).notes["history"])
+    assert "already finished" in cli(*command).stderr
+    assert "another model" in cli(*command, "--epochs", 1, status=1).stderr
+
+
+def test_no_dev_or_held_out_problem_is_trained_on(toy_file, toy_rows, write_rows, tmp_path):
+    held = write_rows(tmp_path / "held.jsonl", [{"text": toy_rows[0]["text"].replace("30", "31")}])
+    corpus = gather(Settings(train=[str(toy_file)], hold_out=[str(held)], dev_share=0.3), Host())
+    trained, dev = {example.text for _, example in corpus.examples}, {row.text for row in corpus.dev}
+    assert dev and not trained & dev and toy_rows[0]["text"] not in trained
+    assert len(trained) + len(dev) + len(corpus.left_out) == len(toy_rows)
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ("epoch = 2", "Did you mean epochs"),
+        ("epochs = 'two'", "type int"),
+        ("epochs = 0", "can't be 0"),
+        ("epochs = ", "not valid TOML"),
+        ("version = 2", "version 2"),
+        ("[options]\nmode = 'fast'", "cached or full"),
+        ("[options]\nencodr = 'x'", "Did you mean encoder"),
+        ("[options]\ndropout = 3", "dropout"),
+        ("[options]\nencoder = '/no/such/folder'", "can't load the encoder"),
+    ],
+)
+def test_bad_settings_are_named(cli, toy_file, tmp_path, config, message):
+    (tmp_path / "bad.toml").write_text(config)
+    assert (
+        message
+        in cli(
+            "train", toy_file, "--config", tmp_path / "bad.toml", "--output", tmp_path / "out", status=1
+        ).stderr
+    )
+
+
+def test_fine_tuning_teaches_a_new_operator_and_keeps_the_old_weights_in_place(
+    tiny_model, toy_rows, tmp_path
+):
+    from mdag_operators import operator
+    from mdag_solvers.plugin import Lesson
+    from mdag_solvers.training.devices import Team
+    from mdag_solvers.training.run import train
+
+    host = Host(discover=False)
+    host.operators.register(
+        operator(name="mean", templates=["How many each of {a} bags and {b} bags?"])(lambda a, b: (a + b) / 2)
+    )
+    widened = host.solvers["gede"].learn(
+        Lesson(examples=[], signatures=host.operators.signatures, start=open_checkpoint(tiny_model))
+    )
+    widened.module.eval()
+    for row in toy_rows[:9]:
+        assert (
+            solve(row["text"], solver=widened.solver(), host=host).program
+            == solve(row["text"], model=tiny_model).program
+        )
+
+    rates = {"encoder_rate": 2e-3, "decoder_rate": 2e-3}
+    train(
+        Settings(start=str(tiny_model), stories=0, templates=0, epochs=2, bf16=False, options=rates),
+        tmp_path,
+        host,
+        Team(),
+    )
+    solution = solve("How many each of 8 bags and 3 bags?", model=tmp_path, host=host)
+    assert solution.answers[0].exact == "11/2"
+    assert (
+        "mean" not in solve("How many each of 8 bags and 3 bags?", model=tmp_path).program
+    )  # masked where unregistered
