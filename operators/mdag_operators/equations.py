@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cmp_to_key
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mdag import (
     Call,
@@ -125,9 +125,15 @@ def _ask_worker(
 
     differences = [Expression([*a.postfix, *b.postfix, Call("sub", 2)]) for a, b in equations.equations]
     zeros = [items(difference.fold(leaf, call)) for difference in differences]
-    reply: dict[str, Any] = worker_client.ask(
-        {"unknowns": len(equations.unknowns), "zeros": zeros, "inexact": inexact}
-    )
+    on_both_sides = {name for a, b in equations.equations for name in {*a.names} & {*b.names}}
+    cancellable = [index for index, name in enumerate(equations.unknowns) if name in on_both_sides]
+    request = {
+        "unknowns": len(equations.unknowns),
+        "zeros": zeros,
+        "inexact": inexact,
+        "cancellable": cancellable,
+    }
+    reply = worker_client.ask(request)
     if "limit" in reply:
         raise LimitError(reply["limit"])
     if not reply["solutions"]:

@@ -164,6 +164,24 @@ def _solve_one(system: _System) -> tuple[list[Any], list[tuple[Any, ...]]]:
     return [], [()]
 
 
+def _cancel_factor(system: _System, indexes: list[int]) -> tuple[list[Any], list[tuple[Any, ...]]]:
+    """Divide out an unknown that is only a factor of both sides, as a is in a*(1+x)^2 = 1.21*a."""
+    polynomials = system.polynomials()[0]
+    for factor in (system.unknowns[index] for index in indexes):
+        if all(len(sympy.Poly(polynomial, factor).terms()) == 1 for polynomial in polynomials):
+            place = system.unknowns.index(factor)
+            items = [
+                [["exact", "1/1"] if item == ["unknown", place] else item for item in zero]
+                for zero in system.items
+            ]
+            rest = _System(len(system.unknowns), items)
+            determined, candidates = _solve_polynomials(rest)
+            solutions = [row for row in candidates if rest.holds(dict(zip(determined, row, strict=True)))]
+            if determined and solutions:
+                return determined, solutions
+    return [], [()]
+
+
 def solve_request(request: dict[str, Any]) -> dict[str, Any]:
     """Return the indexes of the determined unknowns, and their values in each solution."""
     if request["unknowns"] > MAX_UNKNOWNS:
@@ -173,6 +191,8 @@ def solve_request(request: dict[str, Any]) -> dict[str, Any]:
         determined, candidates = _solve_polynomials(system)
         if not determined and len(system.unknowns) == 1 and system.helpers:
             determined, candidates = _solve_one(system)
+        elif not determined:
+            determined, candidates = _cancel_factor(system, request["cancellable"])
     except _NotPolynomial:
         determined, candidates = _solve_one(system)
     solutions = [row for row in candidates if system.holds(dict(zip(determined, row, strict=True)))]

@@ -34,6 +34,7 @@ def solved(text):
         ("20% x = 3", ["15"]),
         ("x : 4 = 3 : 2", ["6"]),
         ("x + y = 3; z = 2", ["2"]),
+        ("a(1 + x)^2 = 1.21a", ["-21/10", "1/10"]),
     ],
 )
 def test_all_real_solutions_in_ascending_order(text, exact):
@@ -71,7 +72,17 @@ def test_no_solution(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["x = x", "x + y = 3", "x + y = 1; 2x + 2y = 2", "x/x = 1", "abs(x) = x", "xy = x + y"]
+    "text",
+    [
+        "x = x",
+        "x + y = 3",
+        "x + y = 1; 2x + 2y = 2",
+        "x/x = 1",
+        "abs(x) = x",
+        "xy = x + y",
+        "x(y - 1) = 0",
+        "xy = 2xy",
+    ],
 )
 def test_undetermined(text):
     with pytest.raises(UndeterminedError, match="undetermined"):

@@ -60,7 +60,7 @@ class GedeLearner:
         from mdag_plugins.gede.pretrained import load_pretrained
 
         options = self.options
-        pretrained = load_pretrained(options.encoder)
+        pretrained = load_pretrained(options.encoder, options.layers)
         constants, longest = self._survey(lesson, options.dialect)
         config = Config(
             encoder=pretrained.shape,

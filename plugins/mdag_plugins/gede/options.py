@@ -15,7 +15,7 @@ _ENCODERS = {
 }
 _CHOICES = {"mode": ("cached", "full"), "dialect": ("steps", "tree")}
 _RANGES: dict[type, str] = {float: "at least 0 and below 1", int: "a whole number up to 256"}
-_FIXED_BY_CHECKPOINT = ("encoder", "mode", "dialect", "max_size", "max_quantities")
+_FIXED_BY_CHECKPOINT = ("encoder", "layers", "mode", "dialect", "max_size", "max_quantities")
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Options:
     encoder_rate: float = 2e-4
     decoder_rate: float = 6e-4
     dropout: float = 0.1
+    layers: int = 0  # keep only this many of the encoder's; 0 keeps all
     frozen_layers: int = 0
     max_size: int = 3
     max_quantities: int = 32

@@ -38,7 +38,7 @@ class Pretrained(NamedTuple):
     tokenizer_json: str
 
 
-def load_pretrained(name: str) -> Pretrained:
+def load_pretrained(name: str, most_layers: int = 0) -> Pretrained:
     """Load an encoder of the BERT, RoBERTa, XLM-RoBERTa or DistilBERT kind, by id or folder."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
@@ -55,6 +55,7 @@ def load_pretrained(name: str) -> Pretrained:
         raise ModelError(f"can't load the encoder {name}: {str(error).splitlines()[0]}") from error
 
     source, layout = model.state_dict(), _LAYOUTS[config.model_type]
+    layers = min(config.num_hidden_layers, most_layers or config.num_hidden_layers)
     positions = source["embeddings.position_embeddings.weight"]
     if "roberta" in config.model_type:
         positions = positions[config.pad_token_id + 1 :]
@@ -63,7 +64,7 @@ def load_pretrained(name: str) -> Pretrained:
     weights = {"words": source["embeddings.word_embeddings.weight"], "positions": positions}
     for kind in ("weight", "bias"):
         weights[f"norm.{kind}"] = source[f"embeddings.LayerNorm.{kind}"]
-        for number in range(config.num_hidden_layers):
+        for number in range(layers):
             for ours in layout.keys() - {"layer"}:
                 joined = torch.cat(
                     [source[f"{layout['layer']}.{number}.{theirs}.{kind}"] for theirs in layout[ours]]
@@ -72,7 +73,7 @@ def load_pretrained(name: str) -> Pretrained:
     shape = EncoderShape(
         words=len(weights["words"]),
         hidden=config.hidden_size,
-        layers=config.num_hidden_layers,
+        layers=layers,
         heads=config.num_attention_heads,
         inner=len(weights["layers.0.up.bias"]),
         positions=len(positions),

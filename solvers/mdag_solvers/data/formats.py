@@ -21,7 +21,7 @@ _MIXED = re.compile(r"(?<![\d.])(\d+)\(\(?(\d+)\)?/\(?(\d+)\)?\)")  # 7((2)/(3))
 def _gold(values: Iterable[Any]) -> tuple[Fraction, ...]:
     """Return the gold values; none if one is unreadable, which leaves the row without an answer."""
     try:
-        return tuple(parse_number(_unmixed(str(value))) for value in values)
+        return tuple(parse_number(_without_float_noise(_unmixed(str(value)))) for value in values)
     except DataError:
         return ()
 
@@ -33,13 +33,18 @@ def _unmixed(text: str) -> str:
     return _MIXED.sub(whole, text)
 
 
+def _without_float_noise(text: str) -> str:
+    """0.044000000000000004 was 0.044 before it passed through a float."""
+    return re.sub(r"\d+\.\d*(?:0{9}|9{9})\d{1,2}(?!\d)", lambda match: f"{float(match[0]):.12g}", text)
+
+
 def _math23k(fields: Fields) -> Row:
     """Also Ape210K and ParaMAWPS, and with a list for `ans`, HMWP, CM17K, ALG514 and DRAW."""
     gold, text = fields["ans"], fields.get("rawtext") or fields["originaltext"]
     text = re.sub(r"(?<=[^\x00-\x7f]) +| +(?=[^\x00-\x7f])", "", text) if re.search("[一-鿿]", text) else text
     return Row(
         text,
-        _unmixed(fields["equation"]).replace(":", "/"),
+        _without_float_noise(_unmixed(fields["equation"])).replace(":", "/"),
         _gold(gold if isinstance(gold, list) else [gold]),
         id=fields.get("id"),
         type=str(fields.get("type", "")),

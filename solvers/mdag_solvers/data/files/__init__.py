@@ -40,7 +40,7 @@ def read_records(path: Path, is_header: IsHeader) -> list[Record]:
     """Read JSON, JSON Lines, CSV, TSV, xlsx, or plain text with a problem a line."""
     content = read_bytes(path)
     try:
-        records = _parse(content, path.suffix.lower(), is_header)
+        records = parse_records(content, path.suffix.lower(), is_header)
         if not records:
             raise DataError("it has no rows")
     except DataError as error:
@@ -48,7 +48,7 @@ def read_records(path: Path, is_header: IsHeader) -> list[Record]:
     return records
 
 
-def _parse(content: bytes, suffix: str, is_header: IsHeader) -> list[Record]:
+def parse_records(content: bytes, suffix: str, is_header: IsHeader) -> list[Record]:
     if content.startswith(b"PK\x03\x04"):
         return workbook_records(content, is_header)
     for magic, kind in _FOREIGN.items():
