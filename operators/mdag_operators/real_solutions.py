@@ -167,18 +167,18 @@ def _solve_one(system: _System) -> tuple[list[Any], list[tuple[Any, ...]]]:
 def _cancel_factor(system: _System, indexes: list[int]) -> tuple[list[Any], list[tuple[Any, ...]]]:
     """Divide out an unknown that is only a factor of both sides, as a is in a*(1+x)^2 = 1.21*a."""
     polynomials = system.polynomials()[0]
-    for factor in (system.unknowns[index] for index in indexes):
-        if all(len(sympy.Poly(polynomial, factor).terms()) == 1 for polynomial in polynomials):
-            place = system.unknowns.index(factor)
-            items = [
-                [["exact", "1/1"] if item == ["unknown", place] else item for item in zero]
-                for zero in system.items
-            ]
-            rest = _System(len(system.unknowns), items)
-            determined, candidates = _solve_polynomials(rest)
-            solutions = [row for row in candidates if rest.holds(dict(zip(determined, row, strict=True)))]
-            if determined and solutions:
-                return determined, solutions
+    factors = [
+        i for i in indexes if all(len(sympy.Poly(p, system.unknowns[i]).terms()) == 1 for p in polynomials)
+    ]
+    if len(factors) == 1:  # of two, either might be the one that is zero
+        unit = [
+            [["exact", "1/1"] if item == ["unknown", *factors] else item for item in zero]
+            for zero in system.items
+        ]
+        rest = _System(len(system.unknowns), unit)
+        determined, candidates = _solve_polynomials(rest)
+        if solutions := [row for row in candidates if rest.holds(dict(zip(determined, row, strict=True)))]:
+            return determined, solutions
     return [], [()]
 
 

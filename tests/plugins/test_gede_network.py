@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy
 import pytest
 import torch
@@ -5,7 +7,7 @@ import transformers
 
 from mdag import LimitError, ModelError
 from mdag_plugins.gede.network import IGNORE
-from mdag_plugins.gede.search import Search
+from mdag_plugins.gede.reasoner import Reasoner
 from mdag_solvers import Host, find_quantities
 from mdag_solvers.plugin import Lesson
 from mdag_solvers.training.corpus import gather
@@ -48,10 +50,11 @@ def test_another_kind_of_encoder_is_refused(untrained, make_encoder):
 
 
 @pytest.mark.parametrize("mode", ["cached", "full"])
-@pytest.mark.parametrize("index", [5, 8])
-def test_decoding_step_by_step_equals_recomputation(untrained, examples, mode, index):
+@pytest.mark.parametrize(("index", "mentions"), [(5, ""), (8, ""), (5, " Use q1, q2, q1 and q9.")])
+def test_decoding_step_by_step_equals_recomputation(untrained, examples, mode, index, mentions):
     """In cached mode: the key-value cache against one pass under the block-causal mask, in a padded batch."""
     learner, example = untrained(mode=mode), examples[index]
+    example = replace(example, text=example.text + mentions)
     batch = learner.collate(
         [learner.prepare(example), learner.prepare(examples[7]), learner.prepare(examples[5])]
     )
@@ -59,22 +62,15 @@ def test_decoding_step_by_step_equals_recomputation(untrained, examples, mode, i
     with torch.no_grad():
         recomputed = learner.module.logits(**batch)
     solver, config = learner.solver(), learner.inputs.config
-    search, names = Search(solver.runtime, learner.inputs, None, 1, None), list(config.numbers)
+    reasoner, names = Reasoner(solver.runtime, config), list(config.numbers)
     context, memory = learner.inputs.problem(example.text, example.quantities), None
     for step in range(2):
         place = (0, step) if mode == "cached" else (step, 0)
         operation = [int(number) for number in targets[place] if number != IGNORE]
-        memory = search.encode(context, memory)
-        key, value, pointers, first = map(numpy.ascontiguousarray, numpy.split(memory.features, 4, 1))
-        hidden = numpy.tanh(first[[context.newest if mode == "cached" else 0]])
+        memory = reasoner.encode(context, memory)
+        hidden, decode = reasoner.decoder(context, memory)
         for position, previous in enumerate([0, *operation[:-1]]):
-            logits, hidden = solver.runtime.decode(
-                key=key,
-                value=value,
-                quantities=pointers[list(context.markers)],
-                hidden=hidden,
-                previous=numpy.array([previous]),
-            )
+            logits, hidden = decode(hidden, [names[previous]])
             numpy.testing.assert_allclose(
                 logits[0], recomputed[place][position, : logits.shape[1]], atol=2e-4
             )
@@ -84,10 +80,10 @@ def test_decoding_step_by_step_equals_recomputation(untrained, examples, mode, i
 @pytest.mark.parametrize(("mode", "changes"), [("cached", False), ("full", True)])
 def test_only_in_full_mode_does_the_problem_see_the_operations(untrained, examples, mode, changes):
     learner = untrained(mode=mode)
-    search = Search(learner.solver().runtime, learner.inputs, None, 1, None)
+    reasoner = Reasoner(learner.solver().runtime, learner.inputs.config)
     problem = learner.inputs.problem(examples[0].text, examples[0].quantities)
-    before = search.encode(problem, None)
-    after = search.encode(learner.inputs.extended(problem, ["add", "q0", "q1"], 1), before)
+    before = reasoner.encode(problem, None)
+    after = reasoner.encode(learner.inputs.extended(problem, ["add", "q0", "q1"], 1), before)
     assert (not numpy.array_equal(after.features[: len(problem.ids)], before.features)) is changes
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from mdag import EOO, EOS
 from mdag_operators import Registry
+from mdag_plugins.gede.reasoner import Reasoner
 from mdag_plugins.gede.search import Search, log_softmax
 from mdag_plugins.gede.solver import load
 from mdag_solvers import Candidate, find_quantities
@@ -31,7 +32,7 @@ def greedy(solver, problem):
     """Take the likeliest legal token, again and again."""
     config, inputs = solver.inputs.config, solver.inputs
     grammar = config.grammar(problem.signatures, len(problem.quantities))
-    search = Search(solver.runtime, inputs, grammar, 1, None)
+    reasoner = Reasoner(solver.runtime, config)
     context, memory, state, tokens, log_prob = (
         inputs.problem(problem.text, problem.quantities),
         None,
@@ -40,18 +41,10 @@ def greedy(solver, problem):
         0,
     )
     while not grammar.is_complete(state):
-        memory, operation = search.encode(context, memory), []
-        key, value, pointers, first = map(numpy.ascontiguousarray, numpy.split(memory.features, 4, 1))
-        hidden = numpy.tanh(first[[context.newest]])
+        memory, operation = reasoner.encode(context, memory), []
+        hidden, decode = reasoner.decoder(context, memory)
         while not operation or operation[-1] not in (EOS, EOO):
-            previous = numpy.array([config.numbers[["[BOS]", *operation][-1]]])
-            logits, hidden = solver.runtime.decode(
-                key=key,
-                value=value,
-                quantities=pointers[list(context.markers)],
-                hidden=hidden,
-                previous=previous,
-            )
+            logits, hidden = decode(hidden, [["[BOS]", *operation][-1]])
             allowed = grammar.allowed(state)
             scores = log_softmax(logits[0, [config.numbers[token] for token in allowed]])
             operation.append(allowed[scores.argmax()])

@@ -22,7 +22,7 @@ _MATRIX_LEVELS = 64  # with more, 8-bit products overflow on x86 processors that
 def export(network: Network, config: Config) -> dict[str, bytes]:
     """Return the encoder's and the decoder's files."""
     size, layers = config.encoder.hidden, config.encoder.layers
-    states = {"key": 5, "value": 5, "quantities": 3, "hidden": 2}
+    states = {"key": 5, "value": 5, "quantities": 3, "mentions": 4, "hidden": 2}
     encoder = _trace(
         EncodeStep(network),
         {"ids": torch.arange(3), "positions": torch.arange(3), "past": torch.zeros(layers, 1, 2, 2 * size)},

@@ -21,6 +21,7 @@ class Context(NamedTuple):
 
     ids: tuple[int, ...]
     markers: tuple[int, ...]  # the position of each quantity's and each result's marker
+    mentions: tuple[tuple[int, int], ...] = ()  # where the text names a value: position, reference
     newest: int = 0  # where the last operation starts; 0 before the first
 
 
@@ -77,7 +78,9 @@ class Inputs:
         room = config.encoder.positions * 7 // 8  # the rest is for the operations
         if len(ids) > room:
             raise LimitError(f"the problem is {len(ids)} tokens long, and the model reads {room}")
-        return Context(tuple(ids), tuple(markers))
+        first = self._own("q0")
+        mentions = [(place, n - first) for place, n in enumerate(ids) if n >= first and place not in markers]
+        return Context(tuple(ids), tuple(markers), tuple(mentions))
 
     def extended(self, context: Context, operation: Sequence[str], results: int) -> Context | None:
         """Append an operation, without its closing token. Returns None if it does not fit."""
@@ -85,4 +88,5 @@ class Inputs:
         start = len(context.ids)
         ids = context.ids + tuple(map(self._own, [*names, EQUALS, *operation]))
         fits = len(ids) <= self.config.encoder.positions
-        return Context(ids, (*context.markers, *range(start, start + results)), start) if fits else None
+        markers = (*context.markers, *range(start, start + results))
+        return Context(ids, markers, context.mentions, start) if fits else None

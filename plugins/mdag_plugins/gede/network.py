@@ -5,7 +5,7 @@ block-causal mask and a key-value cache. Attention is plain matmul and softmax: 
 bf16 backward pass is slow on CPUs.
 
 Shapes: B rows, T tokens, P cached tokens, H hidden, S operations, L tokens of an operation,
-V symbols, M references, K beams.
+V symbols, M references, N mentions of references in the text, K beams.
 """
 
 from __future__ import annotations
@@ -141,12 +141,20 @@ class Network(nn.Module):
         self.decoder = Decoder(config.encoder, len(config.symbols), config.max_values, dropout)
 
     def logits(
-        self, ids: Tensor, blocks: Tensor, markers: Tensor, starts: Tensor, previous: Tensor
+        self,
+        ids: Tensor,
+        blocks: Tensor,
+        markers: Tensor,
+        starts: Tensor,
+        previous: Tensor,
+        mentions: Tensor,
+        mentioned: Tensor,
     ) -> Tensor:
         """Score every token of every operation in one pass: [B, S, L, V + M].
 
         A token attends to the blocks up to its own, and operation s sees the blocks up to s.
         ids, blocks: [B, T]; markers: [B, M], -1 where padded; starts: [B, S]; previous: [B, S, L].
+        mentions: [B, N] positions, -1 where padded; mentioned: [B, N], their tokens' numbers.
         """
         rows, steps, length = previous.shape
         positions = torch.arange(ids.shape[1], device=ids.device)
@@ -159,12 +167,18 @@ class Network(nn.Module):
             hidden = self.decoder.advance(hidden, token)
             path.append(hidden)
         step = torch.arange(steps, device=ids.device).repeat_interleave(length)[None, :, None]
+        choices = torch.cat([table, _rows(pointers, mentions.clamp(min=0))], 1)
         logits = self.decoder.logits(
-            torch.stack(path, 2).flatten(1, 2), key, value, _bias(blocks[:, None] <= step), table
+            torch.stack(path, 2).flatten(1, 2), key, value, _bias(blocks[:, None] <= step), choices
         )
+        logits, copies = logits.float().split([table.shape[1], mentions.shape[1]], -1)
+        if mentions.shape[1]:  # pointing at a mention chooses its reference
+            tokens = torch.arange(table.shape[1], device=ids.device)[None, :, None]
+            other = (mentioned[:, None] != tokens) | (mentions[:, None] < 0)  # [B, V + M, N]
+            logits = logits.logaddexp(torch.where(other[:, None], _HIDDEN, copies[:, :, None]).logsumexp(-1))
         born = blocks.gather(1, markers.clamp(min=0)).masked_fill(markers < 0, PADDING)
         born = functional.pad(born, (len(self.decoder.symbols), 0))
-        return logits.float().masked_fill(born[:, None] > step, _HIDDEN).view(rows, steps, length, -1)
+        return logits.masked_fill(born[:, None] > step, _HIDDEN).view(rows, steps, length, -1)
 
     def forward(self, targets: Tensor, **inputs: Tensor) -> Tensor:
         """Return the summed negative log-likelihood (equation 6)."""
@@ -193,11 +207,21 @@ class DecodeStep(nn.Module):
         self.decoder = network.decoder
 
     def forward(
-        self, key: Tensor, value: Tensor, quantities: Tensor, hidden: Tensor, previous: Tensor
+        self,
+        key: Tensor,
+        value: Tensor,
+        quantities: Tensor,
+        mentions: Tensor,
+        hidden: Tensor,
+        previous: Tensor,
     ) -> tuple[Tensor, Tensor]:
-        """key, value: [T, H]; quantities: [M, H]; hidden: [K, H]; previous: [K]."""
+        """key, value: [T, H]; quantities: [M, H]; mentions: [N, H]; hidden: [K, H]; previous: [K].
+
+        Returns logits [K, V + M + N] and the next hidden states.
+        """
         table = self.decoder.table(quantities.unsqueeze(0))
         hidden = self.decoder.advance(hidden, functional.embedding(previous, table[0]))
-        return self.decoder.logits(hidden.unsqueeze(0), key.unsqueeze(0), value.unsqueeze(0), None, table)[
+        choices = torch.cat([table, mentions.unsqueeze(0)], 1)
+        return self.decoder.logits(hidden.unsqueeze(0), key.unsqueeze(0), value.unsqueeze(0), None, choices)[
             0
         ], hidden

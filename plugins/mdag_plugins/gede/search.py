@@ -14,17 +14,11 @@ import numpy as np
 from mdag import EOO, EOS, Grammar
 from mdag_plugins.gede.config import BOS
 from mdag_plugins.gede.inputs import Context, Inputs
+from mdag_plugins.gede.reasoner import Memory, Reasoner
 from mdag_plugins.gede.runtime import Array, Runtime
 from mdag_solvers.plugin import Candidate
 
 _POINTLESS_ON_ITSELF = ("sub", "pow")
-
-
-class Memory(NamedTuple):
-    """The reasoning state: features [T, 4H] of each token, and the encoder's keys and values."""
-
-    features: Array
-    cache: Array
 
 
 class Draft(NamedTuple):
@@ -71,7 +65,7 @@ class Search:
         width: int,
         runs: Callable[[Candidate], bool],
     ) -> None:
-        self.runtime, self.inputs, self.config = runtime, inputs, inputs.config
+        self.reasoner, self.inputs, self.config = Reasoner(runtime, inputs.config), inputs, inputs.config
         self.grammar, self.width, self.runs = grammar, width, runs
         self._masks: dict[Any, tuple[tuple[str, ...], list[int]]] = {}
 
@@ -87,22 +81,8 @@ class Search:
         ranked = sorted(finished.values(), key=lambda beam: -beam.log_prob)
         return [Candidate(b.tokens, self.config.dialect, b.outer_score, b.log_prob) for b in ranked]
 
-    def encode(self, context: Context, memory: Memory | None) -> Memory:
-        """Re-encode: only the newest operation in `cached` mode, and everything in `full` mode."""
-        shape = self.config.encoder
-        if memory is None or self.config.mode == "full":
-            empty = np.zeros((shape.layers, 1, 0, 2 * shape.hidden), np.float32)
-            memory = Memory(np.zeros((0, 4 * shape.hidden), np.float32), empty)
-        start = len(memory.features)
-        features, present = self.runtime.encode(
-            ids=np.array(context.ids[start:], np.int64),
-            positions=np.arange(start, len(context.ids), dtype=np.int64),
-            past=memory.cache,
-        )
-        return Memory(np.concatenate([memory.features, features]), np.concatenate([memory.cache, present], 2))
-
     def _extensions(self, beam: Beam) -> Iterator[Beam]:
-        memory = self.encode(beam.context, beam.memory)
+        memory = self.reasoner.encode(beam.context, beam.memory)
         operations = self._operations(beam, memory)
         if not operations:
             return
@@ -126,21 +106,11 @@ class Search:
 
     def _operations(self, beam: Beam, memory: Memory) -> list[Draft]:
         """The inner search. Each finished operation takes one of its K places for good."""
-        key, value, pointers, first = (np.ascontiguousarray(part) for part in np.split(memory.features, 4, 1))
-        quantities = pointers[list(beam.context.markers)]
-        # [CLS] sees no operation in cached mode, so there the newest result's state starts the GRU.
-        hidden = np.tanh(first[[beam.context.newest if self.config.mode == "cached" else 0]])
+        hidden, decode = self.reasoner.decoder(beam.context, memory)
         drafts = [Draft((), beam.state)]
         done: list[Draft] = []
         while drafts:
-            previous = np.array([self.config.numbers[(BOS, *draft.tokens)[-1]] for draft in drafts], np.int64)
-            logits, hidden = self.runtime.decode(
-                key=key,
-                value=value,
-                quantities=quantities,
-                hidden=hidden[[d.row for d in drafts]],
-                previous=previous,
-            )
+            logits, hidden = decode(hidden[[d.row for d in drafts]], [(BOS, *d.tokens)[-1] for d in drafts])
             options = []
             for row, draft in enumerate(drafts):
                 tokens, numbers = self._mask(draft.state)

@@ -55,7 +55,7 @@ def views(example: Example, inputs: Inputs, signatures: Mapping[str, Signature])
 
 def _padded(rows: Sequence[Sequence[int]], filler: int) -> torch.Tensor:
     width = max(map(len, rows))
-    return torch.tensor([[*row, *[filler] * (width - len(row))] for row in rows])
+    return torch.tensor([[*row, *[filler] * (width - len(row))] for row in rows], dtype=torch.long)
 
 
 def collate(batch: Sequence[View], inputs: Inputs) -> dict[str, torch.Tensor]:
@@ -68,10 +68,13 @@ def collate(batch: Sequence[View], inputs: Inputs) -> dict[str, torch.Tensor]:
     blocks = [
         [sum(start <= i for start in view.starts) - 1 for i in range(len(view.context.ids))] for view in batch
     ]
+    symbols = len(inputs.config.symbols)
     return {
         "ids": _padded([view.context.ids for view in batch], 0),
         "blocks": _padded(blocks, PADDING),
         "markers": _padded([view.context.markers for view in batch], -1),
+        "mentions": _padded([[place for place, _ in view.context.mentions] for view in batch], -1),
+        "mentioned": _padded([[symbols + index for _, index in view.context.mentions] for view in batch], 0),
         "starts": _padded([view.starts for view in batch], 0),
         "previous": previous,
         "targets": targets,

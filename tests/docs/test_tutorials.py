@@ -1,0 +1,64 @@
+"""Installs the tutorials' packages, and runs the tutorials' own commands through their entry points."""
+
+import json
+import re
+import shlex
+
+import pytest
+
+
+@pytest.fixture
+def follow(python, root, tmp_path):
+    def run(page, module, *, training=()):
+        text, site, outputs = (root / "docs" / page).read_text("utf-8"), tmp_path / "site", []
+        assert (root / "docs/examples" / module).read_text("utf-8") in text
+        for line in "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)).splitlines():
+            program, *arguments = shlex.split(line)
+            if program == "pip":
+                python(
+                    "-m",
+                    "pip",
+                    *arguments,
+                    "--no-deps",
+                    "--no-index",
+                    "--no-build-isolation",
+                    "--target",
+                    site,
+                    cwd=root,
+                )
+            else:
+                arguments += training if arguments[0] == "train" else ()
+                outputs.append(
+                    json.loads(
+                        python("-m", "mdag_solvers", *arguments, "--json", path=[site], cwd=tmp_path).stdout
+                    )
+                )
+        return outputs, text, site
+
+    return run
+
+
+def test_add_an_operator(follow, python):
+    # Less replay than the default keeps this quick; the results page measures the full run.
+    shorter = ("--stories", "100", "--templates", "46", "--batch-size", "12")
+    (ran, checked, _, solved), _, site = follow(
+        "add-an-operator.md", "hypotenuse/mdag_hypotenuse.py", training=shorter
+    )
+    assert ran["answers"][0]["exact"] == "6" and ran["steps"][0]["text"] == "√(3² + 4²) = 5"
+    assert {"laws", "expansion", "commutativity"} <= set(checked["operators"][0]["checks"])
+    assert "hypotenuse(" in solved["program"] and solved["answers"][0]["exact"] == "29"
+
+    module = site / "mdag_hypotenuse.py"
+    module.write_text(module.read_text("utf-8").replace("a * a + b * b", "a * a + b"), "utf-8")
+    assert (
+        "FAIL  hypotenuse(0, "
+        in python("-m", "mdag_solvers", "operators", "check", "hypotenuse", path=[site], status=1).stdout
+    )
+
+
+def test_add_a_solver(follow, python):
+    (plugins, solved, _, compared), text, site = follow("add-a-solver.md", "keywords/mdag_keywords.py")
+    assert ["keywords"] in [plugin["solvers"] for plugin in plugins["plugins"]]
+    assert (solved["solver"], solved["answers"][0]["exact"]) == ("keywords", "3")
+    assert compared["solvers"]["keywords"]["correct"] < compared["solvers"]["gede"]["correct"]
+    python("-c", re.findall(r"```python\n(.*?)```", text, re.DOTALL)[-1], path=[site])
