@@ -40,7 +40,9 @@ class EquationSet:
         if not self.equations or not self.unknowns:
             raise GrammarError("an equation set needs at least one equation and one unknown")
         scope = Scope(set(self.names))
-        for name in self.names:
+        for item in self.inputs:
+            scope.declare(item)
+        for name in self.unknowns:
             scope.define(name)
         for side in self.sides:
             for name in side.names:

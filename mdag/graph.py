@@ -83,6 +83,11 @@ class Scope:
             raise GrammarError(f"{name} is defined twice", hint="Give each value a name of its own.")
         self._defined[name] = None
 
+    def declare(self, item: Input) -> None:
+        if item.value != item.name and item.value in self._all_names:
+            raise GrammarError(f"{item.value} is a name in this program, and an input must be a number")
+        self.define(item.name)
+
     def use(self, operand: Operand) -> None:
         if isinstance(operand, str) and (operand not in NAMED_CONSTANTS or operand in self._all_names):
             self.select(operand)
@@ -127,7 +132,7 @@ class Graph:
             raise GrammarError("the program has no answer", hint="Add an operation or a return line.")
         scope = Scope(set(self.names))
         for item in self.inputs:
-            scope.define(item.name)
+            scope.declare(item)
         for index, operation in enumerate(self.operations):
             try:
                 for operand in operation.operands:

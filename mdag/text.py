@@ -131,8 +131,6 @@ class _Reader:
         value = right.text if right.text in NAMED_CONSTANTS else parse_literal(right.text)
         if value is None or len(names) > 1:
             raise ParseError(f"expected a number or an operation, found {quote(right.text)}", hint=_SHAPES)
-        if value in self.names and names != [value]:
-            raise GrammarError(f"{value} is a name in this program, and an input must be a number")
         self.inputs.append(Input(names[0], value))
 
     def operand(self, word: _Word) -> Operand:

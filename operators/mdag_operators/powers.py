@@ -15,6 +15,7 @@ from mdag_operators.values import (
     bits_in,
     is_approximate,
     is_zero,
+    normalise,
     sign,
     to_fraction,
     to_sympy_number,
@@ -25,16 +26,21 @@ _MAX_EXPONENT = 200  # of an irrational power that stays exact
 
 
 def real_power(base: Value, exponent: Value) -> Value:
-    """Return base ** exponent among the reals: an odd root of a negative number is negative."""
+    """Return base ** exponent among the reals: an odd root of a negative number is negative.
+
+    >>> real_power(-8, Fraction(1, 3)), real_power(-2, 3), real_power(8, Fraction(1, 2))
+    (Fraction(-2, 1), Fraction(-8, 1), 2*sqrt(2))
+    """
+    base, exponent = normalise(base), normalise(exponent)
     if is_zero(base):
         if sign(exponent) < 0:
             raise DomainError("zero has no negative power")
         return Fraction(is_zero(exponent))
     if sign(base) > 0:
-        return _positive_power(base, exponent)
+        return normalise(_positive_power(base, exponent))
     if not isinstance(exponent, Fraction) or exponent.denominator % 2 == 0:
         raise DomainError("this power of a negative number is not real")
-    return _positive_power(-base, exponent) * (-1 if exponent.numerator % 2 else 1)
+    return normalise(_positive_power(-base, exponent)) * (-1 if exponent.numerator % 2 else 1)
 
 
 def _positive_power(base: Value, exponent: Value) -> Value:

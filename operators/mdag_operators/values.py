@@ -169,8 +169,8 @@ def compare(a: Value, b: Value) -> int:
 
 def to_fraction(value: Value) -> Fraction:
     """Return a Fraction as it is, and any other value to PRECISION digits."""
-    if isinstance(value, Fraction):
-        return value
+    if isinstance(value, Fraction | int):
+        return Fraction(value)
     negative, mantissa, exponent, _ = approximate(value)._mpf_
     return Fraction(int(-mantissa if negative else mantissa)) * Fraction(2) ** int(exponent)
 
@@ -178,7 +178,7 @@ def to_fraction(value: Value) -> Fraction:
 def as_integer(value: Value) -> int:
     """Return a whole number as an int, or raise DomainError."""
     number = to_fraction(value)
-    if number.denominator != 1 or not (isinstance(value, Fraction) or abs(number) < 10**30):
+    if number.denominator != 1 or not (isinstance(value, Fraction | int) or abs(number) < 10**30):
         raise DomainError(f"{display(value)} is not a whole number")
     return number.numerator
 

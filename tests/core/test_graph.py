@@ -25,6 +25,7 @@ def test_a_graph_is_an_immutable_value():
         ([("a", 1)], [], ["z"], "'z' is not defined"),
         ([("a", 1)], [], [], "no answer"),
         ([("a b", 1)], [], ["a b"], "can't be a name"),
+        ([("pi", 3), ("a", "pi")], [], ["a"], "pi is a name in this program"),
         ([("a", 0.1)], [], ["a"], "not an exact number"),
         ([], [("neg", ["e"], ["a"]), ("neg", [1], ["e"])], [], "'e' does not exist yet"),
     ],

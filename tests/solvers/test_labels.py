@@ -15,7 +15,7 @@ from mdag_solvers.data.rows import Row
         ("5 red, 3 blue, 5 green", "5 - 3 + 5", 7, "sub q0 q1 [EOS] add q2 q3"),
         ("a square of side 5", "5 * 5", 25, "mul q0 q0"),
         ("2 and 3, then 6", "2*3 = 6; 6+6 = 12", 12, "mul q0 q1 [EOS] add q2 q3"),
-        ("33 to sell; sold 12 and 9", "12+9 = 21", 12, "add q1 q2 [EOS] sub q0 q3"),
+        ("40 to sell; sold 12 and 9", "12+9 = 21", 19, "add q1 q2 [EOS] sub q0 q3"),
         ("20% of 50", "50 * 20 / 100", 10, "mul q0 q1"),
         ("20% of 50", "20 * .01 * 50", 10, "mul q0 q1"),
         ("20% off 50", "50 * (100 - 20) / 100", 40, "sub 1 q0 [EOS] mul q1 q2"),

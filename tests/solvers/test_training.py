@@ -71,7 +71,7 @@ def test_a_run_killed_in_the_middle_of_a_save_ends_with_the_weights_of_an_unbrok
     python("-m", "mdag_solvers", *command, tmp_path / "whole")
     broken = tmp_path / "broken"
     python("-c", KILLED, "training-state", 10, *command, broken, status=9)
-    assert "other settings" in cli(*command, broken, "--seed", 1, status=1).stderr
+    assert "another model" in cli(*command, broken, "--seed", 1, status=1).stderr
     after_one_epoch = weights(broken)
     assert (
         "Resuming at step 8 of 18" in python("-c", KILLED, "mdag.json", 1, *command, broken, status=9).stderr

@@ -111,8 +111,8 @@ class Decoder(nn.Module):
         return torch.cat([symbols, quantities + self.markers[: quantities.shape[1]]], 1)
 
     def advance(self, hidden: Tensor, token: Tensor) -> Tensor:
-        """One GRU step."""
-        reset, keep, new = self.from_input(token).split(self.hidden, -1)
+        """One GRU step. `token` has passed `from_input`, which training does for all at once."""
+        reset, keep, new = token.split(self.hidden, -1)
         old_reset, old_keep, old_new = self.from_hidden(hidden).split(self.hidden, -1)
         new = torch.tanh(new + torch.sigmoid(reset + old_reset) * old_new)
         return new + torch.sigmoid(keep + old_keep) * (hidden - new)
@@ -163,7 +163,9 @@ class Network(nn.Module):
         table = self.decoder.table(_rows(pointers, markers.clamp(min=0)))
 
         hidden, path = torch.tanh(_rows(first, starts)), []
-        for token in _rows(table, previous.flatten(1)).view(rows, steps, length, -1).unbind(2):
+        for token in (
+            self.decoder.from_input(_rows(table, previous.flatten(1))).view(rows, steps, length, -1).unbind(2)
+        ):
             hidden = self.decoder.advance(hidden, token)
             path.append(hidden)
         step = torch.arange(steps, device=ids.device).repeat_interleave(length)[None, :, None]
@@ -220,7 +222,9 @@ class DecodeStep(nn.Module):
         Returns logits [K, V + M + N] and the next hidden states.
         """
         table = self.decoder.table(quantities.unsqueeze(0))
-        hidden = self.decoder.advance(hidden, functional.embedding(previous, table[0]))
+        hidden = self.decoder.advance(
+            hidden, self.decoder.from_input(functional.embedding(previous, table[0]))
+        )
         choices = torch.cat([table, mentions.unsqueeze(0)], 1)
         return self.decoder.logits(hidden.unsqueeze(0), key.unsqueeze(0), value.unsqueeze(0), None, choices)[
             0

@@ -67,5 +67,7 @@ def parse_records(content: bytes, suffix: str, is_header: IsHeader) -> list[Reco
             hint="Give the table a header row with a column `text`, or use .txt for a problem a line.",
         )
     return [
-        Record.of(f"line {n}", {"text": line}) for n, line in enumerate(lines_of(text), 1) if line.strip()
+        Record.of(f"line {n}", {"text": line.rstrip()})
+        for n, line in enumerate(lines_of(text), 1)
+        if line.strip()
     ]

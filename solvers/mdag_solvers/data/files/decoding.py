@@ -28,8 +28,12 @@ def decode(content: bytes) -> str:
         raise DataError(f"{_UNKNOWN} ({error})", hint="Save it as UTF-8.") from error
     text = text.rstrip("\x00\x1a")
     if "\x00" in text:
-        raise DataError("it is not a text file")
-    return re.sub(r"\r*\n|\r", "\n", text.replace("\ufeff", ""))
+        line = text.count("\n", 0, text.index("\x00")) + 1
+        raise DataError(f"it is not a text file: line {line} has a NUL byte")
+    text = re.sub(r"\r*\n|\r", "\n", text.replace("\ufeff", ""))
+    return (
+        re.sub(r"(?m)^```\w*$", "", text) if text.lstrip().startswith("```") else text
+    )  # pasted from Markdown
 
 
 def lines_of(text: str) -> list[str]:
@@ -42,7 +46,7 @@ def _decode(content: bytes) -> str:
         if content.startswith(mark):
             return content.decode(encoding)
     even, odd = (content.rstrip(b"\x00")[start::2].count(0) for start in (0, 1))
-    if even != odd and len(content) % 2 == 0 and max(even, odd) > 3 * min(even, odd):
+    if len(content) % 2 == 0 and max(even, odd) > max(1, len(content) // 100, 3 * min(even, odd)):
         return content.decode("utf-16-be" if even > odd else "utf-16-le")
 
     text = content.decode("utf-8", "surrogateescape")

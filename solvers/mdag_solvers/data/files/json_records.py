@@ -12,11 +12,13 @@ from mdag_solvers.data.files.decoding import lines_of
 from mdag_solvers.data.files.records import Record
 
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
+_COMMENT = re.compile(r"^(?:#|//).*", re.MULTILINE)
 _GAP = re.compile(r"[\s,]*")
 
 
 def looks_like_json(text: str) -> bool:
-    return bool(re.match(r'\s*(\[\s*["{\]]|\{\s*["}])', text)) or _is_json_lines(lines_of(text[:100_000]))
+    text = _COMMENT.sub("", text[:100_000])
+    return bool(re.match(r'\s*(\[\s*["{\]]|\{\s*["}])', text)) or _is_json_lines(lines_of(text))
 
 
 def _is_json_lines(lines: list[str]) -> bool:
@@ -26,6 +28,7 @@ def _is_json_lines(lines: list[str]) -> bool:
 
 def json_records(text: str) -> list[Record]:
     """In JSON Lines a damaged line is one faulty record; in other JSON, damage stops the reading."""
+    text = _COMMENT.sub("", text)
     try:
         values = list(_values(text))
     except (ValueError, RecursionError) as error:

@@ -13,6 +13,7 @@ from mdag_solvers.data.files.decoding import lines_of
 from mdag_solvers.data.files.records import IsHeader, Record, field_name
 
 _HEADER_WITHIN = 30  # rows that are not empty
+_TOTALS = (["total"], ["totals"], ["sum"], ["合计"], ["总计"])
 _Table = list[tuple[int, Sequence[Any]]]  # each row with its number
 
 
@@ -36,7 +37,9 @@ def _records(table: _Table, header: int, label: str, delimiter: str = "") -> lis
         raise DataError(f"the header on {label} {table[header][0]} has two columns named {min(repeated)!r}")
     records = []
     for number, cells in table[header + 1 :]:
-        if _names(cells) == names:
+        filled = [name for name in _names(cells) if name]
+        is_total = number == table[-1][0] and filled[:1] in _TOTALS and all(map(str.isdecimal, filled[1:]))
+        if is_total or _names(cells) == names:
             continue
         if delimiter and len(names) == 1:
             cells = [delimiter.join(cells)]
