@@ -78,7 +78,10 @@ def test_an_operator_that_never_answers_does_not_pass():
 
 
 def test_the_strategies_shrink_to_one_step():
-    graph = find(graphs(), lambda g: any(step.operator == "div" for step in g.operations))
+    graph = find(
+        graphs({name: RIGHT.signatures[name] for name in ("add", "div", "linsolve")}),
+        lambda g: any(step.operator == "div" for step in g.operations),
+    )
     assert [step.operator for step in graph.operations] == ["div"] and len(graph.inputs) == 1
     grammar = StepsGrammar(RIGHT.signatures, 2, constants=["1"], max_steps=4, max_size=2)
     assert find(token_sequences(grammar), lambda tokens: tokens[0] == "mul") == ("mul", "q0", "q0", "[EOO]")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
+from itertools import cycle, islice
 from typing import Any
 
 from hypothesis import strategies as st
@@ -52,19 +53,19 @@ def graphs(
         for index, value in enumerate(draw(st.lists(values(), min_size=1, max_size=4)))
     ]
     names = [item.name for item in inputs]
-    # A step is drawn with no regard to the others, so that Hypothesis can delete any of them.
-    operand = st.integers(0, 20) | values()
+    # No draw depends on another, so that Hypothesis can delete any step or operand.
     shapes = st.sampled_from([(s.name, *shape) for s in known for shape in s.shapes(_MAX_SIZE).items()])
-    step = shapes.flatmap(lambda shape: st.tuples(st.just(shape), st.tuples(*[operand] * shape[1])))
-    steps = draw(st.lists(step, max_size=max_steps))
+    step = st.tuples(shapes, st.lists(st.integers(0, 20) | values(), min_size=1))
     operations = []
-    for (name, _, results), drawn in steps or [draw(step)]:
+    for (name, arity, results), pool in draw(st.lists(step, min_size=1, max_size=max_steps)):
+        drawn = islice(cycle(pool), arity)
         arguments = [names[-1 - item % len(names)] if isinstance(item, int) else item for item in drawn]
         operations.append(
             Operation(name, arguments, [f"q{len(names) + offset}" for offset in range(results)])
         )
         names += operations[-1].outputs
-    return Graph(inputs, operations, draw(st.lists(st.sampled_from(names), max_size=2)))
+    answer = draw(st.lists(st.integers(0, 20), max_size=2))
+    return Graph(inputs, operations, [names[-1 - place % len(names)] for place in answer])
 
 
 @st.composite

@@ -1,6 +1,6 @@
 """GeDe: writes a program one operation at a time, re-encoding the problem after each.
 
-After Zhang et al., "A Generation-based Deductive Method for Math Word Problems" (EMNLP 2023).
+After Hu et al., "A Generation-based Deductive Method for Math Word Problems" (EMNLP 2023).
 """
 
 from __future__ import annotations
