@@ -20,6 +20,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run in two processes
 ROOT = Path(__file__).parent.parent
 
 

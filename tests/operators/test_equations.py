@@ -81,7 +81,7 @@ def test_no_solution(text):
         "abs(x) = x",
         "xy = x + y",
         "x(y - 1) = 0",
-        "xy = 2xy",
+        "x*y = 2x*y",
     ],
 )
 def test_undetermined(text):

@@ -15,6 +15,7 @@ from mdag_solvers.data.labels import make_example
 from mdag_solvers.data.rows import Row
 from mdag_solvers.data.stories import generate_stories
 from mdag_solvers.data.templated import CMWPA_OPERATORS, generate_cmwpa, generate_typed
+from mdag_solvers.progress import progress_bar
 
 KINDS = ("cmwpa", "typed", "stories")
 _MOST_MISSES = 2_000
@@ -56,16 +57,18 @@ def generate(
     """Return the records of each split. The same seed and operators give the same ones."""
     rows, seen = _source(kind, random.Random(seed), registry, operators), set()
     splits: dict[str, list[dict[str, Any]]] = {name: [] for name in sizes}
-    for name, records in splits.items():
-        misses = 0
-        while len(records) < sizes[name]:
-            row = next(rows)
-            if row.text not in seen and (record := _record(row, registry)):
-                records.append({"format": "mdag-data/1", "id": f"{name}-{len(records) + 1}"} | record)
-                seen.add(row.text)
-                misses = 0
-            elif (misses := misses + 1) > _MOST_MISSES:
-                raise DataError(
-                    f"the templates gave only {len(seen):,} different problems", hint="Ask for fewer."
-                )
+    with progress_bar("Generating", sum(sizes.values())) as advance:
+        for name, records in splits.items():
+            misses = 0
+            while len(records) < sizes[name]:
+                row = next(rows)
+                if row.text not in seen and (record := _record(row, registry)):
+                    records.append({"format": "mdag-data/1", "id": f"{name}-{len(records) + 1}"} | record)
+                    seen.add(row.text)
+                    misses = 0
+                    advance()
+                elif (misses := misses + 1) > _MOST_MISSES:
+                    raise DataError(
+                        f"the templates gave only {len(seen):,} different problems", hint="Ask for fewer."
+                    )
     return splits

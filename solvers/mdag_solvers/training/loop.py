@@ -118,8 +118,10 @@ def fit(
                 f"Epoch {epoch + 1}: loss {loss:.3f}"
                 + (f", dev accuracy {accuracy:.1%}" if accuracy is not None else "")
             )
-            if is_best and team.rank == 0:
+            is_last = epoch + 1 == settings.epochs
+            # An int8 export is slow, and with no dev set the next epoch is sure to replace it.
+            if is_best and team.rank == 0 and (is_last or accuracy is not None or not settings.int8):
                 keep(progress.history)
-            if is_best or epoch + 1 < settings.epochs:
+            if is_best or not is_last:
                 save()
     return progress.history
