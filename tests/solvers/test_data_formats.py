@@ -31,6 +31,18 @@ def test_a_format_is_recognised_by_its_content(tmp_path, write_rows, name, recor
     assert " ".join(to_steps(make_example(row, Registry()).graph)) == f"{steps} [EOO]"
 
 
+@pytest.mark.parametrize("mixed", ["1(1/3)", "1((1)/(3))"])
+@pytest.mark.parametrize("label", ["(2+{})", "({}+2)", "(2+({}))"])
+def test_a_mixed_number_keeps_the_brackets_around_it(tmp_path, write_rows, mixed, label):
+    record = {
+        "original_text": "布长1(1/3)米，另一块长2米．",
+        "equation": f"x={label.format(mixed)}",
+        "ans": "3(1/3)",
+    }
+    [row] = read_rows(write_rows(tmp_path / "rows.json", [record]), FORMATS)
+    assert row.label == f"x={label.format('(4/3)')}" and row.answers == (Fraction(10, 3),)
+
+
 @pytest.mark.parametrize(
     ("path", "rows", "share"),
     [

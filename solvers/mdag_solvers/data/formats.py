@@ -15,7 +15,7 @@ from mdag_solvers.data.rows import DataFormat, Row
 Fields = Mapping[str, Any]
 _MATH23K = ("originaltext", "equation", "ans")
 _ROUNDED = 1e-3  # these sets round their gold answers
-_MIXED = re.compile(r"(?<![\d.])(\d+)\(\(?(\d+)\)?/\(?(\d+)\)?\)")  # 7((2)/(3)) and 1(5/6)
+_MIXED = re.compile(r"(?<![\d.])(\d+)\((\d+|\(\d+\))/(\d+|\(\d+\))\)")  # 7((2)/(3)) and 1(5/6)
 
 
 def _gold(values: Iterable[Any]) -> tuple[Fraction, ...]:
@@ -28,7 +28,8 @@ def _gold(values: Iterable[Any]) -> tuple[Fraction, ...]:
 
 def _unmixed(text: str) -> str:
     def whole(match: re.Match[str]) -> str:
-        return f"({int(match[1]) * int(match[3]) + int(match[2])}/{match[3]})"
+        units, above, below = (int(part.strip("()")) for part in match.groups())
+        return f"({units * below + above}/{below})"
 
     return _MIXED.sub(whole, text)
 
