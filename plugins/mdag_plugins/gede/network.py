@@ -170,7 +170,7 @@ class Network(nn.Module):
             path.append(hidden)
         step = torch.arange(steps, device=ids.device).repeat_interleave(length)[None, :, None]
         choices = torch.cat([table, _rows(pointers, mentions.clamp(min=0))], 1)
-        logits = self.decoder.logits(
+        logits: Tensor = self.decoder.logits(
             torch.stack(path, 2).flatten(1, 2), key, value, _bias(blocks[:, None] <= step), choices
         )
         logits, copies = logits.float().split([table.shape[1], mentions.shape[1]], -1)
