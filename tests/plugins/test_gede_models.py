@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import numpy
 import pytest
+import torch
 
 from mdag_operators import Registry, operator
 from mdag_plugins.gede import BUNDLED
@@ -68,6 +69,20 @@ def test_an_operator_that_only_one_side_knows_or_shapes_differently_is_masked(ti
     assert solve(text, model=tiny_model, host=host).answers[0].exact == "90"
     host.operators = Registry([operator(name="mul")(lambda a, b, c: a), Registry()["add"]])
     assert "mul" not in solve(text, model=tiny_model, host=host).program
+
+
+def test_fine_tuning_moves_a_new_symbol_fast_and_leaves_the_known_ones(tiny_model):
+    registry = Registry()
+    registry.register(operator(name="brand_new")(lambda a: a))
+    lesson = Lesson(examples=[], signatures=registry.signatures, start=open_checkpoint(tiny_model))
+    learner = Host().solvers["gede"].learn(lesson)
+    table, optimiser = learner.module.decoder.symbols, torch.optim.AdamW(learner.parameter_groups())
+    before = table.detach().clone()
+    table.sum().backward()
+    optimiser.step()
+    moved = dict(zip(learner.inputs.config.symbols, (table - before).abs().amax(1).tolist(), strict=True))
+    assert moved.pop("brand_new") > 10 * learner.options.decoder_rate
+    assert not any(moved.values())
 
 
 def test_gede_conforms(tiny_model):

@@ -7,7 +7,7 @@ import torch
 from mdag_solvers import Host, solve
 from mdag_solvers.plugin import open_checkpoint
 from mdag_solvers.training.corpus import gather
-from mdag_solvers.training.settings import Settings
+from mdag_solvers.training.settings import Settings, read_settings
 
 # Runs `mdag`, and dies without any clean-up halfway through writing the nth file with some name.
 KILLED = """
@@ -31,7 +31,7 @@ from mdag_solvers.plugin import Lesson
 from mdag_solvers.training.corpus import gather
 from mdag_solvers.training.devices import join_team
 from mdag_solvers.training.loop import backward
-from mdag_solvers.training.settings import Settings
+from mdag_solvers.training.settings import Settings, read_settings
 data, encoder, output = sys.argv[1:]
 host = Host()
 examples = [example for _, example in gather(Settings(train=[data], dev_share=0), host).examples]
@@ -197,3 +197,8 @@ def test_fine_tuning_teaches_a_new_operator_and_keeps_the_old_weights_in_place(
     assert (
         "mean" not in solve("How many each of 8 bags and 3 bags?", model=tmp_path).program
     )  # masked where unregistered
+
+
+def test_fine_tuning_takes_small_batches_unless_told_otherwise():
+    flags = [{}, {"start": "gede"}, {"start": "gede", "batch_size": 24}]
+    assert [read_settings(None, given).batch_size for given in flags] == [24, 8, 24]

@@ -28,13 +28,15 @@ _ALWAYS = ("0", "1", "-1")
 _MAX_CONSTANTS = 96
 _RESULTS = 32  # markers beyond the quantities'
 _MAX_LENGTH = {"steps": 16, "tree": 400}
+_NEW_SYMBOL_RATE = 5e-3
 
 
 class GedeLearner:
     def __init__(self, lesson: Lesson) -> None:
         self.signatures = lesson.signatures
         languages = sorted({example.language for example in lesson.examples})
-        self.options = read_options(lesson.options, languages, fine_tuning=lesson.start is not None)
+        self.fine_tuning = lesson.start is not None
+        self.options = read_options(lesson.options, languages, fine_tuning=self.fine_tuning)
         if lesson.start is None:
             self._begin(lesson, languages)
         else:
@@ -101,6 +103,10 @@ class GedeLearner:
             weights[name] = fresh[name]
         self.module.load_state_dict(weights)
         self._seed_embeddings([token for token in config.numbers if token not in old.numbers])
+        # At a rate that spares old skills, a new symbol would stay random and seldom be chosen.
+        # So the decoder's table learns fast, and only in its new rows.
+        is_new = torch.tensor([[token not in old.symbols] for token in config.symbols])
+        self.module.decoder.symbols.register_hook(lambda gradient: gradient * is_new.to(gradient.device))
 
     @torch.no_grad()
     def _seed_embeddings(self, tokens: list[str]) -> None:
@@ -130,7 +136,10 @@ class GedeLearner:
             if parameter.requires_grad:
                 pretrained = name.startswith("encoder.") and name != "encoder.own"
                 rate = self.options.encoder_rate if pretrained else self.options.decoder_rate
-                groups.setdefault((rate, 0.01 * (parameter.dim() > 1)), []).append(parameter)
+                decay = 0.01 * (parameter.dim() > 1)
+                if self.fine_tuning and name == "decoder.symbols":
+                    rate, decay = _NEW_SYMBOL_RATE, 0
+                groups.setdefault((rate, decay), []).append(parameter)
         return [
             {"params": params, "lr": rate, "weight_decay": decay} for (rate, decay), params in groups.items()
         ]
