@@ -63,6 +63,22 @@ def test_an_int8_export_solves_as_the_float_model_does(cli_json, tiny_model, toy
         assert (restored[name] - weight).abs().max() <= weight.abs().max() / 120, name
 
 
+def test_an_int8_export_keeps_changes_smaller_than_its_steps(signatures, tmp_path):
+    start = open_checkpoint(BUNDLED)
+    learner = Host().solvers["gede"].learn(Lesson(examples=[], signatures=signatures, start=start))
+    weight = learner.module.encoder.layers[0].up.weight.detach()
+    before = weight.clone()
+    change = (
+        before.abs().amax(0) / 640 * torch.randn(weight.shape, generator=torch.Generator().manual_seed(0))
+    )
+    weight += change  # about a tenth of a step
+    learner.save(tmp_path, int8=True, notes={})
+    after = (
+        load_network(open_checkpoint(tmp_path), learner.inputs.config).encoder.layers[0].up.weight.detach()
+    )
+    assert float(((after - before) * change).sum() / change.square().sum()) == pytest.approx(1, abs=0.05)
+
+
 def test_an_operator_that_only_one_side_knows_or_shapes_differently_is_masked(tiny_model):
     text, host = "Ana has 3 bags of 30 pens. How many in all?", Host(discover=False)
     host.operators.register(operator(name="brand_new")(lambda a: a))

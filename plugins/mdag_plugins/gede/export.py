@@ -17,6 +17,7 @@ from mdag_plugins.gede.runtime import DECODER_FILE, ENCODER_FILE, Array
 _SCALE = ":scale"
 _WORDS = "encoder.words"
 _MATRIX_LEVELS = 64  # with more, 8-bit products overflow on x86 processors that lack VNNI
+_NEAR_LEVELS = 0.22  # the mean distance to a level; 0.25 for weights that were never rounded
 
 
 def export(network: Network, config: Config) -> dict[str, bytes]:
@@ -59,9 +60,21 @@ def _trace(step: torch.nn.Module, inputs: dict[str, torch.Tensor], outputs: list
     return onnx.load_from_string(file.getvalue())
 
 
+def _rounded(values: Array) -> Array:
+    """Round to the nearest level, unless that would undo a fine-tuning.
+
+    Weights that began as int8 still lie close to their old levels, and would snap back to them.
+    Rounding those up or down at random, in proportion, keeps their changes on average.
+    """
+    nearest = np.round(values)
+    if np.abs(values - nearest).mean() > _NEAR_LEVELS:
+        return nearest
+    return np.asarray(np.floor(values + np.random.default_rng(0).random(values.shape)))
+
+
 def _int8(name: str, weight: Array, axis: int, levels: int) -> list[onnx.TensorProto]:
     scale = np.maximum(np.abs(weight).max(axis=axis, keepdims=True), 1e-12) / levels
-    whole = np.round(weight / scale).astype(np.int8)
+    whole = np.clip(_rounded(weight / scale), -levels, levels).astype(np.int8)
     return [
         numpy_helper.from_array(whole, name),
         numpy_helper.from_array(scale if axis else scale[0], name + _SCALE),
