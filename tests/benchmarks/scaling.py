@@ -3,6 +3,7 @@
 python tests/benchmarks/scaling.py
 """
 
+import gc
 import time
 import tracemalloc
 
@@ -34,12 +35,13 @@ def stages(size):
     }
 
 
-def cost(stage):
+def cost(stage, repeats):
     passes = []
-    for _ in range(2):
+    for _ in range(3):
         started = time.process_time()
-        stage()
-        passes.append(time.process_time() - started)
+        for _ in range(repeats):
+            stage()
+        passes.append((time.process_time() - started) / repeats)
     tracemalloc.start()
     stage()
     peak = tracemalloc.get_traced_memory()[1]
@@ -49,6 +51,7 @@ def cost(stage):
 
 if __name__ == "__main__":
     small, large = stages(5_000), stages(50_000)
+    gc.freeze()  # or each collection would also walk every other stage's inputs
     for name in small:
-        (t0, m0), (t1, m1) = cost(small[name]), cost(large[name])
+        (t0, m0), (t1, m1) = cost(small[name], 10), cost(large[name], 1)
         print(f"{name:12} time ×{t1 / t0:4.1f}  memory ×{m1 / m0:4.1f}  ({t1:.2f} s, {m1 / 1e6:.0f} MB)")

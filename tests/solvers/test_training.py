@@ -4,10 +4,11 @@ import pytest
 import safetensors.torch
 import torch
 
+from mdag_operators import operator
 from mdag_solvers import Host, solve
 from mdag_solvers.plugin import open_checkpoint
 from mdag_solvers.training.corpus import gather
-from mdag_solvers.training.settings import Settings, read_settings
+from mdag_solvers.training.settings import Settings
 
 # Runs `mdag`, and dies without any clean-up halfway through writing the nth file with some name.
 KILLED = """
@@ -31,7 +32,7 @@ from mdag_solvers.plugin import Lesson
 from mdag_solvers.training.corpus import gather
 from mdag_solvers.training.devices import join_team
 from mdag_solvers.training.loop import backward
-from mdag_solvers.training.settings import Settings, read_settings
+from mdag_solvers.training.settings import Settings
 data, encoder, output = sys.argv[1:]
 host = Host()
 examples = [example for _, example in gather(Settings(train=[data], dev_share=0), host).examples]
@@ -199,6 +200,10 @@ def test_fine_tuning_teaches_a_new_operator_and_keeps_the_old_weights_in_place(
     )  # masked where unregistered
 
 
-def test_fine_tuning_takes_small_batches_unless_told_otherwise():
-    flags = [{}, {"start": "gede"}, {"start": "gede", "batch_size": 24}]
-    assert [read_settings(None, given).batch_size for given in flags] == [24, 8, 24]
+@pytest.mark.parametrize(("templates", "problems"), [(1, 300), (6, 450)])
+def test_a_new_operator_with_more_wordings_gets_more_problems(templates, problems):
+    host = Host(discover=False)
+    wordings = [f"Find the {'very ' * n}odd sum of {{a}} and {{b}}." for n in range(templates)]
+    host.operators.register(operator(name="odd_sum", templates=wordings)(lambda a, b: a + b + 1))
+    corpus = gather(Settings(start="gede", stories=0, templates=0), host, ["odd_sum"])
+    assert len(corpus.examples) + len(corpus.left_out) == problems

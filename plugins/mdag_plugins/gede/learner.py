@@ -103,7 +103,7 @@ class GedeLearner:
             weights[name] = fresh[name]
         self.module.load_state_dict(weights)
         self._seed_embeddings([token for token in config.numbers if token not in old.numbers])
-        # At a rate that spares old skills, a new symbol would stay random and seldom be chosen.
+        # At a rate that spares old skills, a new symbol would stay all but random.
         # So the decoder's table learns fast, and only in its new rows.
         is_new = torch.tensor([[token not in old.symbols] for token in config.symbols])
         self.module.decoder.symbols.register_hook(lambda gradient: gradient * is_new.to(gradient.device))

@@ -13,7 +13,7 @@ _ENCODERS = {
     "en": "sentence-transformers/all-MiniLM-L12-v2",
     "zh": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
-_GENTLE: dict[str, Any] = {"encoder_rate": 6e-5, "decoder_rate": 3e-4, "dropout": 0}
+_GENTLE: dict[str, Any] = {"encoder_rate": 3e-5, "decoder_rate": 1.5e-4, "dropout": 0}
 _CHOICES = {"mode": ("cached", "full"), "dialect": ("steps", "tree")}
 _RANGES: dict[type, str] = {float: "at least 0 and below 1", int: "a whole number up to 256"}
 _FIXED_BY_CHECKPOINT = ("encoder", "layers", "mode", "dialect", "max_size", "max_quantities")

@@ -68,9 +68,7 @@ def _option(assignment: str) -> tuple[str, Any]:
 @click.option("--templates", type=click.IntRange(0), help="Add this many problems from operators' templates.")
 @constant_option
 @click.option("--epochs", type=click.IntRange(1), help="By default, 3.")
-@click.option(
-    "--batch-size", type=click.IntRange(1), help="Over all processes. By default 24, or 8 with --from."
-)
+@click.option("--batch-size", type=click.IntRange(1), help="Over all processes. By default, 24.")
 @click.option("--seed", type=int, help="By default, 0.")
 @click.option("--int8", is_flag=True, default=None, help="Save int8 ONNX, which solves without torch.")
 @click.option(

@@ -21,7 +21,8 @@ from mdag_solvers.host import Host
 from mdag_solvers.plugin import Example
 from mdag_solvers.training.settings import Settings
 
-_REPLAY_STORIES, _REPLAY_TEMPLATES, _PER_NEW_OPERATOR = 1800, 450, 300
+_REPLAY_STORIES, _REPLAY_TEMPLATES = 1800, 450
+_PER_NEW_TEMPLATE, _FEWEST_NEW, _MOST_NEW = 75, 300, 1500  # problems for an operator new to the model
 _GENERATED_DEV = 10  # one dev problem for this many generated
 
 
@@ -50,8 +51,12 @@ def _generate(
             generate_typed(rng, host.operators),
             settings.templates if settings.templates >= 0 else _REPLAY_TEMPLATES * replay,
         ),
-        *((generate_typed(rng, host.operators, [name]), _PER_NEW_OPERATOR) for name in new_operators),
     ]
+    for name in new_operators:
+        wanted = _PER_NEW_TEMPLATE * len(host.operators[name].templates)
+        sources.append(
+            (generate_typed(rng, host.operators, [name]), min(max(wanted, _FEWEST_NEW), _MOST_NEW))
+        )
     return [
         replace(row, place="generated") for rows, count in sources for row in islice(rows, count // divisor)
     ]

@@ -15,7 +15,6 @@ from mdag_solvers.data.files import read_text
 SETTINGS_VERSION = 1
 PATH_LISTS = ("train", "dev", "hold_out")
 _POSITIVE = ("epochs", "batch_size", "beam", "dev_limit")
-_FINE_TUNING_BATCH = 8  # a short run needs many small steps to learn an operator's operand order
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,10 +55,7 @@ def read_settings(path: Path | None, flags: Mapping[str, Any], data_dir: Path | 
         if values.get("start") and (path.parent / values["start"]).is_dir():
             values["start"] = str(path.parent / values["start"])
     options = values.get("options", {}) | flags.get("options", {})
-    values |= _checked(flags) | {"options": options}
-    if values.get("start"):
-        values.setdefault("batch_size", _FINE_TUNING_BATCH)
-    return Settings(**values)
+    return Settings(**values | _checked(flags) | {"options": options})
 
 
 def _checked(values: Mapping[str, Any]) -> dict[str, Any]:
