@@ -83,9 +83,12 @@ class Scope:
             raise GrammarError(f"{name} is defined twice", hint="Give each value a name of its own.")
         self._defined[name] = None
 
-    def declare(self, item: Input) -> None:
+    def check_value(self, item: Input) -> None:
         if item.value != item.name and item.value in self._all_names:
             raise GrammarError(f"{item.value} is a name in this program, and an input must be a number")
+
+    def declare(self, item: Input) -> None:
+        self.check_value(item)
         self.define(item.name)
 
     def use(self, operand: Operand) -> None:

@@ -132,6 +132,7 @@ class _Reader:
         if value is None or len(names) > 1:
             raise ParseError(f"expected a number or an operation, found {quote(right.text)}", hint=_SHAPES)
         self.inputs.append(Input(names[0], value))
+        self.scope.check_value(self.inputs[-1])
 
     def operand(self, word: _Word) -> Operand:
         self.word = word

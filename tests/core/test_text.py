@@ -47,6 +47,7 @@ def test_a_program_may_define_e_and_pi():
         ("a = 1\n\n  b = frob(a)", "grammar", 3, 7),
         ("a, b = add(1, 2)", "grammar", 1, 8),
         ("a = 1\na = 2", "grammar", 2, 1),
+        ("pi = 3\na = pi", "grammar", 2, 5),
         ("a = 1\nreturn a, z", "grammar", 2, 11),
         ("a = 1 + 2", "syntax", 1, 5),
         ("a = add(1, mul(2, 3))", "syntax", 1, 12),
