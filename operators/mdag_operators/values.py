@@ -169,7 +169,9 @@ def compare(a: Value, b: Value) -> int:
 
 def to_fraction(value: Value) -> Fraction:
     """Return a Fraction as it is, and any other value to PRECISION digits."""
-    if isinstance(value, Fraction | int):
+    if isinstance(value, Fraction):
+        return value
+    if isinstance(value, int):
         return Fraction(value)
     negative, mantissa, exponent, _ = approximate(value)._mpf_
     return Fraction(int(-mantissa if negative else mantissa)) * Fraction(2) ** int(exponent)

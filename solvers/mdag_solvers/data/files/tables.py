@@ -31,15 +31,19 @@ def _find_header(table: _Table, is_header: IsHeader) -> int | None:
     return max(found, key=lambda index: sum(map(bool, _names(table[index][1]))), default=None)
 
 
+def _is_totals(cells: Sequence[Any]) -> bool:
+    filled = [name for name in _names(cells) if name]
+    return filled[:1] in _TOTALS and all(map(str.isdecimal, filled[1:]))
+
+
 def _records(table: _Table, header: int, label: str, delimiter: str = "") -> list[Record]:
     names = _names(table[header][1])
     if repeated := {name for name in names if name and names.count(name) > 1}:
         raise DataError(f"the header on {label} {table[header][0]} has two columns named {min(repeated)!r}")
     records = []
-    for number, cells in table[header + 1 :]:
-        filled = [name for name in _names(cells) if name]
-        is_total = number == table[-1][0] and filled[:1] in _TOTALS and all(map(str.isdecimal, filled[1:]))
-        if is_total or _names(cells) == names:
+    end = len(table) - _is_totals(table[-1][1])
+    for number, cells in table[header + 1 : end]:
+        if _names(cells) == names:
             continue
         if delimiter and len(names) == 1:
             cells = [delimiter.join(cells)]
