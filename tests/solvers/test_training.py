@@ -4,11 +4,13 @@ import pytest
 import safetensors.torch
 import torch
 
+from mdag import DataError
 from mdag_operators import operator
 from mdag_solvers import Host, solve
 from mdag_solvers.plugin import open_checkpoint
 from mdag_solvers.training.corpus import gather
 from mdag_solvers.training.settings import Settings
+from mdag_solvers.training.state import Progress, load_state, save_state
 
 # Runs `mdag`, and dies without any clean-up halfway through writing the nth file with some name.
 KILLED = """
@@ -61,6 +63,14 @@ TORCHRUN = (
 
 def weights(folder):
     return open_checkpoint(folder).read("model.safetensors")
+
+
+def test_an_unfinished_run_is_not_resumed_with_other_settings(tmp_path):
+    module = torch.nn.Linear(1, 1)
+    optimiser = torch.optim.AdamW(module.parameters())
+    save_state(tmp_path, module, optimiser, Progress("one run"))
+    with pytest.raises(DataError, match="other settings"):
+        load_state(tmp_path, module, optimiser, "another")
 
 
 def test_a_run_killed_in_the_middle_of_a_save_ends_with_the_weights_of_an_unbroken_one(
