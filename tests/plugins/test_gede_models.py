@@ -7,11 +7,12 @@ import torch
 
 from mdag_operators import Registry, operator
 from mdag_plugins.gede import BUNDLED
+from mdag_plugins.gede.network import Network
 from mdag_plugins.gede.solver import GedeSolver, load
-from mdag_plugins.gede.torch_runtime import TorchRuntime, load_network
 from mdag_solvers import Host, solve
 from mdag_solvers.plugin import Lesson, open_checkpoint
 from mdag_solvers.testing import check_solver
+from mdag_solvers.training.networks import TorchRuntime, load_weights
 
 TYPED = {
     "A box holds 12 pens. How many pens are in 7 boxes?": 84,
@@ -58,7 +59,7 @@ def test_an_int8_export_solves_as_the_float_model_does(cli_json, tiny_model, toy
     )
     learner.save(tmp_path, int8=True, notes={})
     assert cli_json("eval", toy_file, "--model", tmp_path)["correct"] == 36
-    restored = load_network(open_checkpoint(tmp_path), learner.inputs.config).state_dict()
+    restored = load_weights(Network(learner.inputs.config), open_checkpoint(tmp_path)).state_dict()
     for name, weight in learner.module.state_dict().items():
         assert (restored[name] - weight).abs().max() <= weight.abs().max() / 120, name
 
@@ -74,7 +75,9 @@ def test_an_int8_export_keeps_changes_smaller_than_its_steps(signatures, tmp_pat
     weight += change  # about a tenth of a step
     learner.save(tmp_path, int8=True, notes={})
     after = (
-        load_network(open_checkpoint(tmp_path), learner.inputs.config).encoder.layers[0].up.weight.detach()
+        load_weights(Network(learner.inputs.config), open_checkpoint(tmp_path))
+        .encoder.layers[0]
+        .up.weight.detach()
     )
     assert float(((after - before) * change).sum() / change.square().sum()) == pytest.approx(1, abs=0.05)
 
@@ -114,7 +117,7 @@ def test_the_bundled_model_solves_typed_problems(text):
 def test_the_bundled_model_loads_back_into_torch():
     onnx = load(BUNDLED)
     in_torch = GedeSolver(
-        onnx.inputs, TorchRuntime(load_network(open_checkpoint(BUNDLED), onnx.inputs.config))
+        onnx.inputs, TorchRuntime(load_weights(Network(onnx.inputs.config), open_checkpoint(BUNDLED)))
     )
     for text in TYPED:
         ours, theirs = solve(text, solver=in_torch, beam=1), solve(text, solver=onnx, beam=1)

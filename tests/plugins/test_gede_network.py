@@ -8,7 +8,7 @@ import transformers
 from mdag import LimitError, ModelError
 from mdag_plugins.gede.network import IGNORE
 from mdag_plugins.gede.reasoner import Reasoner
-from mdag_solvers import Host, find_quantities
+from mdag_solvers import Host, find_quantities, solve
 from mdag_solvers.plugin import Lesson
 from mdag_solvers.training.corpus import gather
 from mdag_solvers.training.settings import Settings
@@ -96,5 +96,4 @@ def test_the_input_hides_digits_and_keeps_a_numbers_own_words(untrained):
     assert ids("Ana has 30 pens.") == ids("Ana  has seven pens.") != ids("Ana has 30% pens.")
     assert ids("Ana [SEP] has 3").count(inputs.config.encoder.last_token) == 1
     for text in ("Ana has 3 " + "pens " * 200, "1 and " * 33):
-        with pytest.raises(LimitError):
-            ids(text)
+        assert isinstance(solve(text, solver=untrained().solver()).error, LimitError)

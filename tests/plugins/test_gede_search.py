@@ -7,9 +7,10 @@ import pytest
 from mdag import EOO, EOS
 from mdag_operators import Registry
 from mdag_plugins.gede.reasoner import Reasoner
-from mdag_plugins.gede.search import Search, log_softmax
+from mdag_plugins.gede.search import Search
 from mdag_plugins.gede.solver import load
 from mdag_solvers import Candidate, find_quantities
+from mdag_solvers.neural import log_softmax
 from mdag_solvers.solving import pose
 
 TEXTS = [
@@ -82,14 +83,17 @@ class Table:
     def __init__(self, config):
         self.config = config
 
-    def encode(self, ids, positions, past):
+    def run(self, step, **inputs):
+        return getattr(self, step)(**inputs)
+
+    def encoder(self, ids, positions, past):
         shape = self.config.encoder
         return [
             numpy.zeros((len(ids), 4 * shape.hidden)),
             numpy.zeros((shape.layers, 1, len(ids), 2 * shape.hidden)),
         ]
 
-    def decode(self, quantities, hidden, previous, **_):
+    def decoder(self, quantities, hidden, previous, **_):
         first = len(quantities) == 1
         chances = (
             {"neg": 0.7, "abs": 0.3, "q0": 1.0, EOS: 0.9, EOO: 0.1}

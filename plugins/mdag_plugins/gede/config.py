@@ -7,25 +7,13 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from mdag import EOO, EOS, RETURN, Grammar, ModelError, Signature, StepsGrammar, TreeGrammar
+from mdag import EOO, EOS, RETURN, Grammar, Signature, StepsGrammar, TreeGrammar
+from mdag_solvers.neural import EncoderShape, read_settings
 from mdag_solvers.plugin import Checkpoint
 
 BOS = "[BOS]"
 EQUALS = "[=]"
 VERSION = 1
-
-
-@dataclass(frozen=True, kw_only=True)
-class EncoderShape:
-    words: int
-    hidden: int
-    layers: int
-    heads: int
-    inner: int
-    positions: int
-    epsilon: float
-    first_token: int  # [CLS]
-    last_token: int  # [SEP]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,12 +70,4 @@ def shapes_of(signature: Signature, max_size: int) -> list[list[int]]:
 
 
 def read_config(checkpoint: Checkpoint) -> Config:
-    if checkpoint.solver != "gede":
-        raise ModelError(f"the model in {checkpoint.folder} is for the solver {checkpoint.solver}, not gede")
-    fields = dict(checkpoint.config)
-    if (version := fields.pop("version", None)) != VERSION:
-        raise ModelError(f"the model in {checkpoint.folder} has GeDe format {version}", hint="Upgrade mdag.")
-    try:
-        return Config(encoder=EncoderShape(**fields.pop("encoder")), **fields)
-    except (TypeError, KeyError) as error:
-        raise ModelError(f"the settings of the model in {checkpoint.folder} are damaged: {error}") from error
+    return read_settings(checkpoint, "gede", VERSION, Config)

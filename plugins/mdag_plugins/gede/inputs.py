@@ -7,10 +7,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tokenizers import Tokenizer
-
-from mdag import LimitError, ModelError
+from mdag import LimitError
 from mdag_plugins.gede.config import EQUALS, Config
+from mdag_solvers.neural import load_tokenizer
 from mdag_solvers.plugin import Quantity
 
 _MENTION = re.compile(r"\b(q[0-9]+)\b")
@@ -40,13 +39,7 @@ class Inputs:
     def __init__(self, config: Config, tokenizer_json: str) -> None:
         self.config = config
         self.tokenizer_json = tokenizer_json
-        try:
-            self.tokenizer = Tokenizer.from_str(tokenizer_json)
-        except Exception as error:  # the library raises plain Exception
-            raise ModelError(f"the model's tokenizer is damaged: {error}") from error
-        self.tokenizer.no_truncation()
-        self.tokenizer.no_padding()
-        self.tokenizer.encode_special_tokens = True  # a typed [SEP] is text
+        self.tokenizer = load_tokenizer(tokenizer_json)
 
     def _own(self, token: str) -> int:
         return self.config.encoder.words + self.config.numbers[token]
@@ -64,10 +57,6 @@ class Inputs:
     def problem(self, text: str, quantities: Sequence[Quantity]) -> Context:
         """Raises LimitError for a problem that is too long: it is never cut."""
         config = self.config
-        if len(quantities) > config.max_quantities:
-            raise LimitError(
-                f"the problem has {len(quantities)} numbers, and the model takes {config.max_quantities}"
-            )
         ids, markers, end, hint = [config.encoder.first_token], [], 0, ""
         for index, quantity in enumerate(quantities):
             ids += self.words(hint + text[end : quantity.start])

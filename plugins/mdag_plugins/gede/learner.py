@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -10,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import safetensors.torch
 import torch
 
 from mdag import EOO, EOS, RETURN, MdagError
@@ -19,10 +17,10 @@ from mdag_plugins.gede.config import Config, read_config, shapes_of
 from mdag_plugins.gede.inputs import Inputs
 from mdag_plugins.gede.network import Network
 from mdag_plugins.gede.options import read_options
-from mdag_plugins.gede.runtime import TOKENIZER_FILE, WEIGHTS_FILE
 from mdag_plugins.gede.solver import GedeSolver
-from mdag_plugins.gede.torch_runtime import TorchRuntime, load_network
+from mdag_solvers.neural import TOKENIZER_FILE
 from mdag_solvers.plugin import Checkpoint, Example, Lesson, write_checkpoint
+from mdag_solvers.training.networks import TorchRuntime, load_pretrained, load_weights, weight_files
 
 _ALWAYS = ("0", "1", "-1")
 _MAX_CONSTANTS = 96
@@ -59,10 +57,8 @@ class GedeLearner:
         return [token for token, _ in counts.most_common(_MAX_CONSTANTS)], min(longest, _MAX_LENGTH[dialect])
 
     def _begin(self, lesson: Lesson, languages: list[str]) -> None:
-        from mdag_plugins.gede.pretrained import load_pretrained
-
         options = self.options
-        pretrained = load_pretrained(options.encoder, options.layers)
+        pretrained = load_pretrained(options.encoder, options.layers, languages)
         constants, longest = self._survey(lesson, options.dialect)
         config = Config(
             encoder=pretrained.shape,
@@ -97,7 +93,7 @@ class GedeLearner:
         )
         self.inputs = Inputs(config, start.read(TOKENIZER_FILE).decode())
         self.module = Network(config, self.options.dropout)
-        weights, fresh = load_network(start, old).state_dict(), self.module.state_dict()
+        weights, fresh = load_weights(Network(old), start).state_dict(), self.module.state_dict()
         for name, tokens in (("encoder.own", old.numbers), ("decoder.symbols", old.symbols)):
             fresh[name][[config.numbers[token] for token in tokens]] = weights[name]
             weights[name] = fresh[name]
@@ -148,12 +144,5 @@ class GedeLearner:
         return GedeSolver(self.inputs, TorchRuntime(self.module))
 
     def save(self, folder: Path, *, int8: bool, notes: Mapping[str, Any]) -> None:
-        network, config = copy.deepcopy(self.module).cpu(), self.inputs.config
-        if int8:
-            from mdag_plugins.gede.export import export
-
-            files = export(network, config)
-        else:
-            files = {WEIGHTS_FILE: safetensors.torch.save(network.state_dict())}
-        files[TOKENIZER_FILE] = self.inputs.tokenizer_json.encode()
-        write_checkpoint(folder, solver="gede", config=config.to_dict(), files=files, notes=notes)
+        files = weight_files(self.module, int8=int8) | {TOKENIZER_FILE: self.inputs.tokenizer_json.encode()}
+        write_checkpoint(folder, solver="gede", config=self.inputs.config.to_dict(), files=files, notes=notes)

@@ -1,9 +1,5 @@
 """The network (sections 4.2 and 4.3): a BERT-style re-encoder, and a GRU decoder that points.
 
-The encoder is written out, and loaded with a Hugging Face model's weights, because it needs a
-block-causal mask and a key-value cache. Attention is plain matmul and softmax: the fused kernel's
-bf16 backward pass is slow on CPUs.
-
 Shapes: B rows, T tokens, P cached tokens, H hidden, S operations, L tokens of an operation,
 V symbols, M references, N mentions of references in the text, K beams.
 """
@@ -14,80 +10,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from mdag_plugins.gede.config import Config, EncoderShape
+from mdag_plugins.gede.config import Config
+from mdag_solvers.neural import EncoderShape
+from mdag_solvers.training.networks import Dense, Encoder, Step, attend
 
 IGNORE = -100
 PADDING = 10_000  # the block of a padding token: later than any real one
 _HIDDEN = -1e9
-
-
-class Dense(nn.Module):
-    """A linear layer stored as [in, out], so that an export uses the weight as it is named."""
-
-    def __init__(self, inputs: int, outputs: int) -> None:
-        super().__init__()
-        self.weight = nn.Parameter(torch.randn(inputs, outputs) * inputs**-0.5)
-        self.bias = nn.Parameter(torch.zeros(outputs))
-
-    def forward(self, x: Tensor) -> Tensor:
-        if torch.onnx.is_in_onnx_export():
-            return x @ self.weight + self.bias
-        return functional.linear(x, self.weight.T, self.bias)
-
-
-def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor | None, heads: int, size: int) -> Tensor:
-    """Multi-head attention over [B, T, heads * size] tensors."""
-    q, k, v = (x.reshape(x.shape[0], -1, heads, size).transpose(1, 2) for x in (query, key, value))
-    scores = (q * size**-0.5) @ k.transpose(2, 3)
-    weights: Tensor = (scores if bias is None else scores + bias.to(scores.dtype)).softmax(-1)
-    return (weights @ v).transpose(1, 2).flatten(2)
-
-
-class Layer(nn.Module):
-    def __init__(self, shape: EncoderShape, dropout: float) -> None:
-        super().__init__()
-        self.heads, self.hidden = shape.heads, shape.hidden
-        self.attention = Dense(shape.hidden, 3 * shape.hidden)  # query, key, value
-        self.mix = Dense(shape.hidden, shape.hidden)
-        self.mix_norm = nn.LayerNorm(shape.hidden, shape.epsilon)
-        self.up = Dense(shape.hidden, shape.inner)
-        self.down = Dense(shape.inner, shape.hidden)
-        self.down_norm = nn.LayerNorm(shape.hidden, shape.epsilon)
-        self.dropout = nn.Dropout(dropout)
-
-    def forward(self, x: Tensor, bias: Tensor | None, past: Tensor | None) -> tuple[Tensor, Tensor]:
-        query, present = self.attention(x).split([self.hidden, 2 * self.hidden], -1)
-        key, value = (present if past is None else torch.cat([past, present], 1)).split(self.hidden, -1)
-        x = self.mix_norm(
-            x + self.mix(attend(query, key, value, bias, self.heads, self.hidden // self.heads))
-        )
-        return self.down_norm(x + self.dropout(self.down(functional.gelu(self.up(x))))), present
-
-
-class Encoder(nn.Module):
-    def __init__(self, shape: EncoderShape, own_tokens: int, dropout: float) -> None:
-        super().__init__()
-        self.word_count = shape.words
-        self.words = nn.Parameter(torch.zeros(shape.words, shape.hidden), requires_grad=False)
-        self.own = nn.Parameter(torch.randn(own_tokens, shape.hidden) * 0.05)  # symbols, then markers
-        self.positions = nn.Parameter(torch.zeros(shape.positions, shape.hidden))
-        self.norm = nn.LayerNorm(shape.hidden, shape.epsilon)
-        self.layers = nn.ModuleList(Layer(shape, dropout) for _ in range(shape.layers))
-        self.dropout = nn.Dropout(dropout)
-
-    def forward(
-        self, ids: Tensor, positions: Tensor, bias: Tensor | None, past: Tensor | None = None
-    ) -> tuple[Tensor, list[Tensor]]:
-        """Return states [B, T, H] and each layer's new keys and values. `past` is [layers, 1, P, 2H]."""
-        words = functional.embedding(ids.clamp(max=self.word_count - 1), self.words)
-        own = functional.embedding((ids - self.word_count).clamp(min=0), self.own)
-        x = torch.where((ids < self.word_count).unsqueeze(-1), words, own)
-        x = self.dropout(self.norm(x + functional.embedding(positions, self.positions)))
-        presents = []
-        for number, layer in enumerate(self.layers):
-            x, present = layer(x, bias, None if past is None else past[number])
-            presents.append(present)
-        return x, presents
 
 
 class Decoder(nn.Module):
@@ -187,28 +116,15 @@ class Network(nn.Module):
         logits = self.logits(**inputs).flatten(0, 2)
         return functional.cross_entropy(logits, targets.flatten(), ignore_index=IGNORE, reduction="sum")
 
+    def encode(self, ids: Tensor, positions: Tensor, past: Tensor) -> tuple[Tensor, Tensor]:
+        """Decoding: encode one block, which attends to itself and to the cache.
 
-class EncodeStep(nn.Module):
-    """Decoding: encodes one block, which attends to itself and to the cache."""
-
-    def __init__(self, network: Network) -> None:
-        super().__init__()
-        self.encoder, self.decoder = network.encoder, network.decoder
-
-    def forward(self, ids: Tensor, positions: Tensor, past: Tensor) -> tuple[Tensor, Tensor]:
-        """ids, positions: [T]. Returns features [T, 4H], and keys and values [layers, 1, T, 2H]."""
+        ids, positions: [T]. Returns features [T, 4H], and keys and values [layers, 1, T, 2H].
+        """
         states, presents = self.encoder(ids.unsqueeze(0), positions, None, past)
         return self.decoder.read(states)[0], torch.stack(presents)
 
-
-class DecodeStep(nn.Module):
-    """Decoding: scores the next token of K beams."""
-
-    def __init__(self, network: Network) -> None:
-        super().__init__()
-        self.decoder = network.decoder
-
-    def forward(
+    def decode(
         self,
         key: Tensor,
         value: Tensor,
@@ -217,15 +133,29 @@ class DecodeStep(nn.Module):
         hidden: Tensor,
         previous: Tensor,
     ) -> tuple[Tensor, Tensor]:
-        """key, value: [T, H]; quantities: [M, H]; mentions: [N, H]; hidden: [K, H]; previous: [K].
+        """Decoding: return the logits [K, V + M + N] of K beams' next token, and their next hidden states.
 
-        Returns logits [K, V + M + N] and the next hidden states.
+        key, value: [T, H]; quantities: [M, H]; mentions: [N, H]; hidden: [K, H]; previous: [K].
         """
-        table = self.decoder.table(quantities.unsqueeze(0))
-        hidden = self.decoder.advance(
-            hidden, self.decoder.from_input(functional.embedding(previous, table[0]))
-        )
+        decoder = self.decoder
+        table = decoder.table(quantities.unsqueeze(0))
+        hidden = decoder.advance(hidden, decoder.from_input(functional.embedding(previous, table[0])))
         choices = torch.cat([table, mentions.unsqueeze(0)], 1)
-        return self.decoder.logits(hidden.unsqueeze(0), key.unsqueeze(0), value.unsqueeze(0), None, choices)[
-            0
-        ], hidden
+        logits = decoder.logits(hidden.unsqueeze(0), key.unsqueeze(0), value.unsqueeze(0), None, choices)
+        return logits[0], hidden
+
+    def steps(self) -> dict[str, Step]:
+        size, layers = self.decoder.hidden, len(self.encoder.layers)
+        block = {
+            "ids": torch.arange(3),
+            "positions": torch.arange(3),
+            "past": torch.zeros(layers, 1, 2, 2 * size),
+        }
+        rows = {"key": 5, "value": 5, "quantities": 3, "mentions": 4, "hidden": 2}
+        states = {name: torch.zeros(count, size) for name, count in rows.items()} | {
+            "previous": torch.arange(2)
+        }
+        return {
+            "encoder": Step(self.encode, block, ("features", "present"), {"past": (2,), "present": (2,)}),
+            "decoder": Step(self.decode, states, ("logits", "next_hidden"), {"logits": (0, 1)}),
+        }

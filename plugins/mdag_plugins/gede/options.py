@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from mdag import DataError
-from mdag.errors import suggest
+from mdag_solvers.neural import check_options
 
 _ENCODERS = {
     "en": "sentence-transformers/all-MiniLM-L12-v2",
     "zh": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
 _GENTLE: dict[str, Any] = {"encoder_rate": 3e-5, "decoder_rate": 1.5e-4, "dropout": 0}
-_CHOICES = {"mode": ("cached", "full"), "dialect": ("steps", "tree")}
-_RANGES: dict[type, str] = {float: "at least 0 and below 1", int: "a whole number up to 256"}
 _FIXED_BY_CHECKPOINT = ("encoder", "layers", "mode", "dialect", "max_size", "max_quantities")
 
 
@@ -29,32 +26,12 @@ class Options:
     dropout: float = 0.1
     layers: int = 0  # keep only this many of the encoder's; 0 keeps all
     frozen_layers: int = 0
-    max_size: int = 3
-    max_quantities: int = 32
-
-
-def _in_range(name: str, value: float) -> bool:
-    return (
-        0 <= value < 1 if type(getattr(Options, name)) is float else name.startswith("max_") <= value <= 256
-    )
+    max_size: int = field(default=3, metadata={"range": (1, 256)})
+    max_quantities: int = field(default=32, metadata={"range": (1, 256)})
 
 
 def read_options(given: Mapping[str, Any], languages: list[str], *, fine_tuning: bool) -> Options:
     """Check the user's options. Fine-tuning has gentler defaults, so that old skills stay."""
-    defaults = {field.name: field.default for field in fields(Options)}
-    for name, value in given.items():
-        if name not in defaults:
-            raise DataError(f"gede has no option {name!r}", hint=suggest(name, defaults))
-        if fine_tuning and name in _FIXED_BY_CHECKPOINT:
-            raise DataError(f"the option {name} is fixed by the checkpoint that training starts from")
-        kind = type(defaults[name])
-        fits = type(value) is kind or (kind is float and type(value) is int)
-        if (
-            not fits
-            or value not in _CHOICES.get(name, [value])
-            or (kind is not str and not _in_range(name, value))
-        ):
-            expected = " or ".join(_CHOICES.get(name, [])) or _RANGES.get(kind, "text")
-            raise DataError(f"the option {name} must be {expected}, not {value!r}")
+    check_options("gede", Options, given, _FIXED_BY_CHECKPOINT if fine_tuning else ())
     gentle = _GENTLE if fine_tuning else {}
     return Options(**{"encoder": _ENCODERS[max(languages, default="en")], **gentle, **given})

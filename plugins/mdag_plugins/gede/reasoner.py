@@ -9,7 +9,7 @@ import numpy as np
 
 from mdag_plugins.gede.config import Config
 from mdag_plugins.gede.inputs import Context
-from mdag_plugins.gede.runtime import Array, Runtime
+from mdag_solvers.neural import Array, Runtime
 
 Decode = Callable[[Array, Sequence[str]], tuple[Array, Array]]
 
@@ -33,7 +33,8 @@ class Reasoner:
             empty = np.zeros((shape.layers, 1, 0, 2 * shape.hidden), np.float32)
             memory = Memory(np.zeros((0, 4 * shape.hidden), np.float32), empty)
         start = len(memory.features)
-        features, present = self.runtime.encode(
+        features, present = self.runtime.run(
+            "encoder",
             ids=np.array(context.ids[start:], np.int64),
             positions=np.arange(start, len(context.ids), dtype=np.int64),
             past=memory.cache,
@@ -55,7 +56,7 @@ class Reasoner:
 
         def decode(hidden: Array, tokens: Sequence[str]) -> tuple[Array, Array]:
             previous = np.array([self.config.numbers[token] for token in tokens], np.int64)
-            logits, hidden = self.runtime.decode(**fixed, hidden=hidden, previous=previous)
+            logits, hidden = self.runtime.run("decoder", **fixed, hidden=hidden, previous=previous)
             for column, (_, index) in enumerate(mentions, symbols + existing):
                 logits[:, symbols + index] = np.logaddexp(logits[:, symbols + index], logits[:, column])
             return logits[:, : symbols + existing], hidden

@@ -15,7 +15,7 @@ from mdag import EOO, EOS, Grammar
 from mdag_plugins.gede.config import BOS
 from mdag_plugins.gede.inputs import Context, Inputs
 from mdag_plugins.gede.reasoner import Memory, Reasoner
-from mdag_plugins.gede.runtime import Array, Runtime
+from mdag_solvers.neural import Runtime, log_softmax
 from mdag_solvers.plugin import Candidate
 
 _POINTLESS_ON_ITSELF = ("sub", "pow")
@@ -49,11 +49,6 @@ class Beam(NamedTuple):
     def outer_score(self) -> float:
         """Equation 9."""
         return sum(self.operation_scores) / len(self.operation_scores)
-
-
-def log_softmax(scores: Array) -> Array:
-    shifted = scores - scores.max()
-    return np.asarray(shifted - np.log(np.exp(shifted).sum()))
 
 
 class Search:

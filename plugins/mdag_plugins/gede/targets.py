@@ -11,7 +11,9 @@ from mdag import EOO, EOS, DataError, LimitError, Signature, to_binary, to_steps
 from mdag_plugins.gede.config import BOS
 from mdag_plugins.gede.inputs import Context, Inputs
 from mdag_plugins.gede.network import IGNORE, PADDING
+from mdag_solvers.neural import check_problem
 from mdag_solvers.plugin import Example
+from mdag_solvers.training.networks import padded
 
 
 class View(NamedTuple):
@@ -34,6 +36,7 @@ def views(example: Example, inputs: Inputs, signatures: Mapping[str, Signature])
     """Return one view in `cached` mode, and one for each operation in `full` mode."""
     config = inputs.config
     tokens = target_tokens(example, config.dialect, signatures)
+    check_problem(example, config.languages, config.max_quantities)
     contexts = [inputs.problem(example.text, example.quantities)]
     config.grammar(signatures, len(example.quantities)).validate(tokens)
     operations, start = [], 0
@@ -53,16 +56,11 @@ def views(example: Example, inputs: Inputs, signatures: Mapping[str, Signature])
     ]
 
 
-def _padded(rows: Sequence[Sequence[int]], filler: int) -> torch.Tensor:
-    width = max(map(len, rows))
-    return torch.tensor([[*row, *[filler] * (width - len(row))] for row in rows], dtype=torch.long)
-
-
 def collate(batch: Sequence[View], inputs: Inputs) -> dict[str, torch.Tensor]:
     """Return the arguments of `Network.forward`."""
     steps = max(len(view.operations) for view in batch)
     operations = [op for view in batch for op in (*view.operations, *[()] * (steps - len(view.operations)))]
-    targets = _padded(operations, IGNORE).view(len(batch), steps, -1)
+    targets = padded(operations, IGNORE).view(len(batch), steps, -1)
     previous = targets.roll(1, -1).clamp(min=0)
     previous[:, :, 0] = inputs.config.numbers[BOS]
     blocks = [
@@ -70,12 +68,12 @@ def collate(batch: Sequence[View], inputs: Inputs) -> dict[str, torch.Tensor]:
     ]
     symbols = len(inputs.config.symbols)
     return {
-        "ids": _padded([view.context.ids for view in batch], 0),
-        "blocks": _padded(blocks, PADDING),
-        "markers": _padded([view.context.markers for view in batch], -1),
-        "mentions": _padded([[place for place, _ in view.context.mentions] for view in batch], -1),
-        "mentioned": _padded([[symbols + index for _, index in view.context.mentions] for view in batch], 0),
-        "starts": _padded([view.starts for view in batch], 0),
+        "ids": padded([view.context.ids for view in batch], 0),
+        "blocks": padded(blocks, PADDING),
+        "markers": padded([view.context.markers for view in batch], -1),
+        "mentions": padded([[place for place, _ in view.context.mentions] for view in batch], -1),
+        "mentioned": padded([[symbols + index for _, index in view.context.mentions] for view in batch], 0),
+        "starts": padded([view.starts for view in batch], 0),
         "previous": previous,
         "targets": targets,
     }

@@ -41,10 +41,9 @@ def _bucket(row: Row, seed: int) -> float:
 
 
 def _generate(
-    settings: Settings, host: Host, new_operators: Sequence[str], purpose: str, divisor: int
+    settings: Settings, host: Host, new_operators: Sequence[str], replay: bool, purpose: str, divisor: int
 ) -> list[Row]:
     rng = random.Random(f"{purpose} {settings.seed}")
-    replay = bool(settings.start)
     sources = [
         (generate_stories(rng), settings.stories if settings.stories >= 0 else _REPLAY_STORIES * replay),
         (
@@ -63,7 +62,12 @@ def _generate(
 
 
 def gather(
-    settings: Settings, host: Host, new_operators: Sequence[str] = (), given: Sequence[Row] = ()
+    settings: Settings,
+    host: Host,
+    new_operators: Sequence[str] = (),
+    given: Sequence[Row] = (),
+    *,
+    replay: bool = False,
 ) -> Corpus:
     """Dev rows come from the dev files and a share of the training files or, with neither, are generated."""
     corpus = Corpus(dev=read_files(settings.dev, host.formats.values()))
@@ -78,9 +82,9 @@ def gather(
         rows = [item for item, is_dev in zip(rows, chosen, strict=True) if not is_dev]
     held_out = Wordings(row.text for row in read_files(settings.hold_out, host.formats.values()))
     dev_problems = Wordings(row.text for row in corpus.dev)
-    rows += ((row, 1) for row in _generate(settings, host, new_operators, "train", 1))
+    rows += ((row, 1) for row in _generate(settings, host, new_operators, replay, "train", 1))
     if not (settings.train or given or corpus.dev):
-        corpus.dev = _generate(settings, host, new_operators, "dev", _GENERATED_DEV)
+        corpus.dev = _generate(settings, host, new_operators, replay, "dev", _GENERATED_DEV)
     if len(corpus.dev) > settings.dev_limit:
         corpus.dev = random.Random(settings.seed).sample(corpus.dev, settings.dev_limit)
 

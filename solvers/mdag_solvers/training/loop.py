@@ -24,7 +24,7 @@ from mdag_solvers.training.settings import Settings
 from mdag_solvers.training.state import load_state, save_state
 
 _WARM_UP = 0.06
-_SORTED_BATCHES = 40  # this many batches are drawn together and sorted by length
+_SORTED_BATCHES = 200  # this many batches are drawn together and sorted by length
 
 
 def batches_of(sizes: Sequence[int], batch_size: int, rng: random.Random) -> list[list[int]]:

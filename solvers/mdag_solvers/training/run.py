@@ -73,7 +73,9 @@ def train(
         raise PluginError(f"the solver {spec.name} can't be trained")
     taught: Sequence[str] = start.notes.get("operators", ()) if start else ()
     new_operators = [name for name in host.operators if start and name not in taught]
-    corpus = gather(settings, host, new_operators, rows)
+    # Generated problems are in English, so by default only a model that reads it gets them.
+    replay = start is not None and "en" in start.config.get("languages", ["en"])
+    corpus = gather(settings, host, new_operators if replay else (), rows, replay=replay)
     run = _digest(settings, corpus)
     if (folder / MANIFEST).exists() and open_checkpoint(folder).notes.get("run") != run:
         raise DataError(

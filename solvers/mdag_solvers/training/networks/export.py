@@ -1,63 +1,71 @@
-"""Exports the network as int8 ONNX, and reads such a file's weights back by name."""
+"""Exports a network's steps as int8 ONNX, and reads such a file's weights back by name."""
 
 from __future__ import annotations
 
 import io
 import warnings
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import onnx
 import torch
 from onnx import helper, numpy_helper
 
-from mdag_plugins.gede.config import Config
-from mdag_plugins.gede.network import DecodeStep, EncodeStep, Network
-from mdag_plugins.gede.runtime import DECODER_FILE, ENCODER_FILE, Array
+from mdag_solvers.neural.runtime import Array
 
 _SCALE = ":scale"
-_WORDS = "encoder.words"
+_WORDS = ".words"
 _MATRIX_LEVELS = 64  # with more, 8-bit products overflow on x86 processors that lack VNNI
 _NEAR_LEVELS = 0.22  # the mean distance to a level; 0.25 for weights that were never rounded
 
 
-def export(network: Network, config: Config) -> dict[str, bytes]:
-    """Return the encoder's and the decoder's files."""
-    size, layers = config.encoder.hidden, config.encoder.layers
-    states = {"key": 5, "value": 5, "quantities": 3, "mentions": 4, "hidden": 2}
-    encoder = _trace(
-        EncodeStep(network),
-        {"ids": torch.arange(3), "positions": torch.arange(3), "past": torch.zeros(layers, 1, 2, 2 * size)},
-        ["features", "present"],
-    )
-    decoder = _trace(
-        DecodeStep(network),
-        {name: torch.zeros(rows, size) for name, rows in states.items()} | {"previous": torch.arange(2)},
-        ["logits", "next_hidden"],
-    )
-    weights = {name: tensor.detach().numpy() for name, tensor in network.state_dict().items()}
-    return {ENCODER_FILE: _quantise(encoder, weights), DECODER_FILE: _quantise(decoder, weights)}
+class Step(NamedTuple):
+    """A method of a network that decoding calls, with sample arguments and names for its results.
+
+    Of each argument and result the first axis may vary, or else those that `axes` lists for it.
+    """
+
+    function: Callable[..., Sequence[torch.Tensor]]
+    inputs: Mapping[str, torch.Tensor]
+    outputs: Sequence[str]
+    axes: Mapping[str, Sequence[int]] = {}
 
 
-def _trace(step: torch.nn.Module, inputs: dict[str, torch.Tensor], outputs: list[str]) -> onnx.ModelProto:
-    """Trace a step with its weights as named inputs, so that none is renamed or merged."""
+class _Traced(torch.nn.Module):
+    """A step as a module whose weights have the names that they have in its network."""
+
+    def __init__(self, function: Any) -> None:
+        super().__init__()
+        self.function = function
+        for name, part in function.__self__.named_children():
+            self.add_module(name, part)
+
+    def forward(self, *inputs: torch.Tensor) -> Any:
+        return self.function(*inputs)
+
+
+def export(step: Step, weights: dict[str, Array]) -> bytes:
+    """Trace a step with its weights as named inputs, so that none is renamed or merged, and store them."""
     file = io.BytesIO()
-    axes = {name: {2 if name in ("past", "present") else 0: f"{name}_length"} for name in [*inputs, *outputs]}
-    axes.get("logits", {})[1] = "tokens"
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         torch.onnx.export(
-            step.eval(),
-            tuple(inputs.values()),
+            _Traced(step.function).eval(),
+            tuple(step.inputs.values()),
             file,  # type: ignore[arg-type]
-            input_names=list(inputs),
-            output_names=outputs,
-            dynamic_axes=axes,
+            input_names=list(step.inputs),
+            output_names=list(step.outputs),
+            dynamic_axes={
+                name: {axis: f"{name}_{axis}" for axis in step.axes.get(name, (0,))}
+                for name in [*step.inputs, *step.outputs]
+            },
             export_params=False,
             do_constant_folding=False,
             opset_version=17,
             dynamo=False,
         )
-    return onnx.load_from_string(file.getvalue())
+    return _quantise(onnx.load_from_string(file.getvalue()), weights)
 
 
 def _rounded(values: Array) -> Array:
@@ -82,7 +90,10 @@ def _int8(name: str, weight: Array, axis: int, levels: int) -> list[onnx.TensorP
 
 
 def _quantise(model: onnx.ModelProto, weights: dict[str, Array]) -> bytes:
-    """Store the weights: matrices in int8 with a scale a column, word embeddings with one a row."""
+    """Store the weights: matrices in int8 with a scale a column, word embeddings with one a row.
+
+    The rest, a recurrent layer's included, stay floats.
+    """
     graph = model.graph
     nodes, stored = [], {}
     for node in graph.node:
@@ -92,11 +103,11 @@ def _quantise(model: onnx.ModelProto, weights: dict[str, Array]) -> bytes:
             nodes.append(
                 helper.make_node("DynamicQuantizeMatMul", operands, node.output, domain="com.microsoft")
             )
-        elif node.op_type == "Gather" and node.input[0] == _WORDS:
-            stored[_WORDS] = _int8(_WORDS, weights[_WORDS], 1, 127)
+        elif node.op_type == "Gather" and (name := node.input[0]) in weights and name.endswith(_WORDS):
+            stored[name] = _int8(name, weights[name], 1, 127)
             nodes += [
                 helper.make_node("Gather", node.input, ["word_levels"]),
-                helper.make_node("Gather", [_WORDS + _SCALE, node.input[1]], ["word_scales"]),
+                helper.make_node("Gather", [name + _SCALE, node.input[1]], ["word_scales"]),
                 helper.make_node("Cast", ["word_levels"], ["word_floats"], to=onnx.TensorProto.FLOAT),
                 helper.make_node("Mul", ["word_floats", "word_scales"], node.output),
             ]
@@ -105,7 +116,7 @@ def _quantise(model: onnx.ModelProto, weights: dict[str, Array]) -> bytes:
     for name in dict.fromkeys(name for node in graph.node for name in node.input if name in weights):
         graph.initializer.extend(stored.get(name) or [numpy_helper.from_array(weights[name], name)])
     inputs = [item for item in graph.input if item.name not in weights]
-    quantised = helper.make_graph(nodes, "gede", inputs, graph.output, graph.initializer)
+    quantised = helper.make_graph(nodes, "mdag", inputs, graph.output, graph.initializer)
     opsets = [*model.opset_import, helper.make_opsetid("com.microsoft", 1)]
     content: bytes = helper.make_model(
         quantised, opset_imports=opsets, ir_version=model.ir_version

@@ -1,15 +1,16 @@
-"""Reads a Hugging Face encoder into the names and layout of our network."""
+"""Reads a Hugging Face encoder into the names and layout of `Encoder`."""
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import torch
-import transformers
 from torch import Tensor
 
 from mdag import ModelError
-from mdag_plugins.gede.config import EncoderShape
+from mdag_solvers.neural.text import EncoderShape
+from mdag_solvers.training.networks.vocabulary import cut_vocabulary
 
 _BERT = {
     "layer": "encoder.layer",
@@ -38,8 +39,13 @@ class Pretrained(NamedTuple):
     tokenizer_json: str
 
 
-def load_pretrained(name: str, most_layers: int = 0) -> Pretrained:
-    """Load an encoder of the BERT, RoBERTa, XLM-RoBERTa or DistilBERT kind, by id or folder."""
+def load_pretrained(name: str, most_layers: int = 0, languages: Collection[str] = ()) -> Pretrained:
+    """Load an encoder of the BERT, RoBERTa, XLM-RoBERTa or DistilBERT kind, by id or folder.
+
+    With `languages`, a multilingual vocabulary is cut down to their scripts.
+    """
+    import transformers
+
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
@@ -47,7 +53,8 @@ def load_pretrained(name: str, most_layers: int = 0) -> Pretrained:
         activation = getattr(config, "hidden_act", None) or getattr(config, "activation", None)
         if config.model_type not in _LAYOUTS or activation != "gelu":
             raise ModelError(
-                f"{name} is a {config.model_type} model", hint=f"GeDe takes {', '.join(_LAYOUTS)}, with GELU."
+                f"{name} is a {config.model_type} model",
+                hint=f"Take one of {', '.join(_LAYOUTS)}, with GELU.",
             )
         model = transformers.AutoModel.from_pretrained(name, use_safetensors=True, dtype=torch.float32)
         tokenizer: Any = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
@@ -70,6 +77,13 @@ def load_pretrained(name: str, most_layers: int = 0) -> Pretrained:
                     [source[f"{layout['layer']}.{number}.{theirs}.{kind}"] for theirs in layout[ours]]
                 )
                 weights[f"layers.{number}.{ours}.{kind}"] = joined.t()
+    tokenizer_json, ends = (
+        tokenizer.backend_tokenizer.to_str(),
+        [tokenizer.cls_token_id, tokenizer.sep_token_id],
+    )
+    if languages and (cut := cut_vocabulary(tokenizer_json, languages)):
+        tokenizer_json, kept = cut
+        weights["words"], ends = weights["words"][kept], [kept.index(token) for token in ends]
     shape = EncoderShape(
         words=len(weights["words"]),
         hidden=config.hidden_size,
@@ -78,7 +92,7 @@ def load_pretrained(name: str, most_layers: int = 0) -> Pretrained:
         inner=len(weights["layers.0.up.bias"]),
         positions=len(positions),
         epsilon=getattr(config, "layer_norm_eps", 1e-12),
-        first_token=tokenizer.cls_token_id,
-        last_token=tokenizer.sep_token_id,
+        first_token=ends[0],
+        last_token=ends[1],
     )
-    return Pretrained(shape, weights, tokenizer.backend_tokenizer.to_str())
+    return Pretrained(shape, weights, tokenizer_json)

@@ -1,0 +1,18 @@
+"""The plug-in API for running a neural solver. It imports no torch."""
+
+from mdag_solvers.neural.options import check_options
+from mdag_solvers.neural.runtime import Array, Runtime, load_runtime, log_softmax, read_settings
+from mdag_solvers.neural.text import TOKENIZER_FILE, EncoderShape, check_problem, load_tokenizer
+
+__all__ = [
+    "TOKENIZER_FILE",
+    "Array",
+    "EncoderShape",
+    "Runtime",
+    "check_options",
+    "check_problem",
+    "load_runtime",
+    "load_tokenizer",
+    "log_softmax",
+    "read_settings",
+]
