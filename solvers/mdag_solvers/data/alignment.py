@@ -18,6 +18,7 @@ from mdag_solvers.quantities import Quantity
 _COMMON = """-1 0 1 2 3 4 5 6 7 8 9 10 12 14 16 24 25 26 30 31 36 52 60 90 100 180 360 365 1000 3600 5280
     10000 1000000 0.01 0.05 0.1 0.25 0.5 0.2778 3.14 3.6"""
 COMMON_CONSTANTS = frozenset(map(Fraction, _COMMON.split()))
+_MYRIADS = {"万": 10**4, "亿": 10**8}
 _ONE, _HUNDRED = Fraction(1), Fraction(100)
 
 
@@ -101,6 +102,9 @@ class Aligner:
             return _Term(number)
         if term := self._find(number):
             return term
+        for sign, scale in _MYRIADS.items():  # a label may count 25万 as 25; its answer shows if that holds
+            if any(sign in q.text and q.value == number * scale for q in self.quantities):
+                return self._find(number * scale) or _Term(number)
         if term := self._find(-number):
             return self._apply("neg", [term])[0]
         if number in (_HUNDRED, 1 / _HUNDRED):

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from mdag import DataError, parse_prefix, to_infix
-from mdag_solvers.data import gsm8k, mathqa
+from mdag_solvers.data import gsm8k, hmwp, mathqa
 from mdag_solvers.data.numbers import parse_number
 from mdag_solvers.data.rows import DataFormat, Row
 
@@ -42,6 +42,8 @@ def _without_float_noise(text: str) -> str:
 def _math23k(fields: Fields) -> Row:
     """Also Ape210K and ParaMAWPS, and with a list for `ans`, HMWP, CM17K, ALG514 and DRAW."""
     gold, text = fields["ans"], fields.get("rawtext") or fields["originaltext"]
+    if isinstance(gold, list) and not fields.get("rawtext"):
+        text = hmwp.restore_numerals(text)
     text = re.sub(r"(?<=[^\x00-\x7f]) +| +(?=[^\x00-\x7f])", "", text) if re.search("[一-鿿]", text) else text
     return Row(
         text,
