@@ -2,7 +2,7 @@
 
 from mdag.binary import to_binary
 from mdag.diagrams import to_dot, to_mermaid
-from mdag.equations import Equation, EquationSet, Program
+from mdag.equations import Condition, Equation, EquationSet, Program
 from mdag.errors import (
     DataError,
     DomainError,
@@ -36,6 +36,7 @@ __all__ = [
     "EOS",
     "RETURN",
     "Call",
+    "Condition",
     "DataError",
     "DomainError",
     "Equation",

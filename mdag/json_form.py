@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from mdag.equations import Equation, EquationSet, Program
+from mdag.equations import Condition, Equation, EquationSet, Program
 from mdag.errors import ParseError, quote
+from mdag.expression import Expression
 from mdag.grammar import token_operand
 from mdag.graph import Graph, Input, Operation
 from mdag.infix import parse_expression
@@ -32,6 +33,11 @@ def to_json(program: Program) -> str:
     else:
         body["unknowns"] = program.unknowns
         body["equations"] = [{"left": to_infix(a), "right": to_infix(b)} for a, b in program.equations]
+        if program.conditions:
+            body["conditions"] = [
+                {"left": to_infix(a), "relation": relation, "right": to_infix(b)}
+                for a, relation, b in program.conditions
+            ]
     return json.dumps(body | {"answer": program.answer}, ensure_ascii=False)
 
 
@@ -73,8 +79,15 @@ def from_json(text: str) -> Program:
         return Graph(inputs, operations, _strings(body, "answer"))
     unknowns = _strings(body, "unknowns")
     names = {*unknowns, *(item.name for item in inputs)}
+
+    def side(item: Any, key: str) -> Expression:
+        return parse_expression(_field(item, key, str), names=names)
+
     equations = [
-        Equation(*(parse_expression(_field(item, side, str), names=names) for side in ("left", "right")))
-        for item in _field(body, "equations", list)
+        Equation(side(item, "left"), side(item, "right")) for item in _field(body, "equations", list)
     ]
-    return EquationSet(inputs, unknowns, equations, _strings(body, "answer"))
+    conditions = [
+        Condition(side(item, "left"), _field(item, "relation", str), side(item, "right"))
+        for item in _field({"conditions": []} | body, "conditions", list)
+    ]
+    return EquationSet(inputs, unknowns, equations, _strings(body, "answer"), conditions)

@@ -9,6 +9,7 @@ from mdag.expression import Call, Expression
 from mdag.graph import Graph, Operand
 from mdag.notation import NEG, SYMBOLS, leaf_text, needs_brackets
 
+_RELATIONS = {"<=": r"\le", ">=": r"\ge"}
 _AROUND = {
     "sqrt": (r"\sqrt{", "}"),
     "abs": (r"\left|", r"\right|"),
@@ -77,7 +78,10 @@ def to_latex(program: Program | Expression) -> str:
             rows.append((", ".join(map(_leaf, step.outputs)), _tree(call)))
     else:
         rows += [(_tree(left), _tree(right)) for left, right in program.equations]
+    lines = [f"  {left} &= {right}" for left, right in rows]
+    for a, relation, b in getattr(program, "conditions", ()):
+        lines.append(f"  {_tree(a)} &{_RELATIONS.get(relation, relation)} {_tree(b)}")
     if program.answer and program.answer != getattr(program, "default_answer", ()):
-        rows.append((r"\text{answer}", ", ".join(map(_leaf, program.answer))))
-    body = " \\\\\n".join(f"  {left} &= {right}" for left, right in rows)
+        lines.append(r"  \text{answer} &= " + ", ".join(map(_leaf, program.answer)))
+    body = " \\\\\n".join(lines)
     return f"\\begin{{aligned}}\n{body}\n\\end{{aligned}}"

@@ -101,9 +101,9 @@ class _Lowering:
 def lower(equations: EquationSet) -> Graph:
     """Return a graph that solves a square linear system, or one quadratic in one unknown.
 
-    Denominators are cleared, so the graph may give a root that zeroes one; executing the
-    EquationSet itself drops those. A quadratic in x answers x1 and x2, the smaller first. Any
-    other equations raise GrammarError.
+    Denominators are cleared, so the graph may give a root that zeroes one, or that fails a
+    condition; executing the EquationSet itself drops those. A quadratic in x answers x1 and x2, the
+    smaller first. Any other equations raise GrammarError.
 
     >>> from mdag import format_program, parse_infix
     >>> format_program(lower(parse_infix("x + y = 35; 2x + 4y = 94")))

@@ -1,32 +1,37 @@
 """The text form of a program. It prints and parses back to an equal program.
 
-program = ["format 1"] (input | step)* [return]  |  ["format 1"] (input | unknown | equation)* [return]
+program  = ["format 1"] (input | step)* [return]
+         | ["format 1"] (input | unknown | equation | where)* [return]
 input    = name "=" constant
 step     = name {"," name} "=" operator "(" operand {"," operand} ")"
 unknown  = "unknown" name {"," name}
 equation = "equation" infix "=" infix
+where    = "where" infix ("<" | "<=" | ">" | ">=") infix
 return   = "return" name {"," name}
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, TypeVar
 
-from mdag.equations import Equation, EquationSet, Program
+from mdag.equations import Condition, Equation, EquationSet, Program
 from mdag.errors import GrammarError, LimitError, MdagError, ParseError, quote
+from mdag.expression import Expression
 from mdag.graph import Graph, Input, Operand, Operation, Scope
-from mdag.infix import parse_equations
+from mdag.infix import parse_equations, parse_expression
 from mdag.limits import MAX_OPERATIONS
 from mdag.literals import NAMED_CONSTANTS, parse_literal
 from mdag.notation import to_infix
 from mdag.scanner import check_length
 from mdag.signatures import Signatures, check_shape
 
+T = TypeVar("T")
 TEXT_VERSION = 1
-_KEYWORD = re.compile(r"\s*+(format|return|unknown|equation)(?:\s++(?![=,])|$)")
+_KEYWORD = re.compile(r"\s*+(format|return|unknown|equation|where)(?:\s++(?![=,])|$)")
 _CALL = re.compile(r"\s*+([^\s(]++)\s*+\((.*)\)")
+_RELATION = re.compile(r"[<>]=?|[≤≥]")
 _SHAPES = "A line is like `a = 12`, `b = mul(a, 7)` or `return b`."
 
 
@@ -39,6 +44,7 @@ def format_program(program: Program) -> str:
     else:
         lines.append(f"unknown {', '.join(program.unknowns)}")
         lines += (f"equation {to_infix(left)} = {to_infix(right)}" for left, right in program.equations)
+        lines += (f"where {to_infix(a)} {relation} {to_infix(b)}" for a, relation, b in program.conditions)
         selects = bool(program.answer)
     if selects:
         lines.append(f"return {', '.join(program.answer)}")
@@ -86,6 +92,7 @@ class _Reader:
         self.operations: list[Operation] = []
         self.unknowns: list[str] = []
         self.equations: list[Equation] = []
+        self.conditions: list[Condition] = []
         self.answer: list[str] = []
         self.word = _Word("", 0)  # what is being read, for an error to point at
 
@@ -104,12 +111,18 @@ class _Reader:
                 raise ParseError(f"this release reads format {TEXT_VERSION} only", hint="Upgrade mdag.")
         elif line.kind == "equation":
             self.equation(line.rest)
+        elif line.kind == "where":
+            self.condition(line.rest)
         elif line.kind == "unknown":
             self.unknowns += (word.text for word in line.names)
         elif line.kind == "=":
             self.assignment([word.text for word in line.names], line.rest)
         if self.operations and (self.unknowns or self.equations):
             raise GrammarError("a program has either steps or equations, not both")
+        if self.conditions and not self.unknowns:
+            raise GrammarError(
+                "a `where` line chooses among the solutions of equations, after their unknowns"
+            )
         for self.word in line.names:
             if line.kind == "return":
                 self.scope.select(self.word.text)
@@ -144,15 +157,32 @@ class _Reader:
             raise ParseError(f"expected a name or a number, found {quote(word.text)}", hint=hint)
         return value
 
-    def equation(self, rest: _Word) -> None:
+    def infix(self, parse: Callable[..., T], word: _Word) -> T:
         try:
-            equations = parse_equations(rest.text, self.signatures, names=self.names)
+            return parse(word.text, self.signatures, names=self.names)
         except MdagError as error:
-            self.word = _Word(" ", rest.start + (error.column or 1) - 1)
+            self.word = _Word(" ", word.start + (error.column or 1) - 1)
             raise
-        for name in (name for equation in equations for side in equation for name in side.names):
+
+    def use(self, sides: Iterable[Expression]) -> None:
+        for name in (name for side in sides for name in side.names):
             self.scope.use(name)
+
+    def equation(self, rest: _Word) -> None:
+        equations = self.infix(parse_equations, rest)
+        self.use(side for equation in equations for side in equation)
         self.equations += equations
+
+    def condition(self, rest: _Word) -> None:
+        if len(signs := [*_RELATION.finditer(rest.text)]) != 1:
+            raise ParseError(
+                "a condition has one of < <= > >=", hint="Write it like `where x > 0`, one a line."
+            )
+        start, end = signs[0].span()
+        left = self.infix(parse_expression, _Word(rest.text[:start], rest.start))
+        right = self.infix(parse_expression, _Word(rest.text[end:], rest.start + end))
+        self.use((left, right))
+        self.conditions.append(Condition(left, {"≤": "<=", "≥": ">="}.get(signs[0][0], signs[0][0]), right))
 
 
 def parse_program(text: str, signatures: Signatures | None = None) -> Program:
@@ -176,5 +206,5 @@ def parse_program(text: str, signatures: Signatures | None = None) -> Program:
             error.line = line.number
             raise error.pointing_at(line.source, reader.word.start, len(reader.word.text) or 1) from None
     if reader.unknowns or reader.equations:
-        return EquationSet(reader.inputs, reader.unknowns, reader.equations, reader.answer)
+        return EquationSet(reader.inputs, reader.unknowns, reader.equations, reader.answer, reader.conditions)
     return Graph(reader.inputs, reader.operations, reader.answer)

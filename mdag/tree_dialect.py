@@ -37,7 +37,8 @@ class TreeState(NamedTuple):
     selected: bool = False
 
 
-def _arities(signatures: Signatures) -> dict[str, int]:
+def tree_arities(signatures: Signatures) -> dict[str, int]:
+    """Return the operators that the dialect has, each with its number of operands."""
     shapes = ((name, *next(iter(signature.shapes(1).items()))) for name, signature in signatures.items())
     return {name: ins for name, ins, _ in shapes if set(signatures[name].shapes(2).values()) == {1}}
 
@@ -64,7 +65,7 @@ class TreeGrammar(Grammar[TreeState]):
                 raise GrammarError(f"{quote(name)} can't name an unknown")
         if max_nodes < 1:
             raise GrammarError("max_nodes must be at least 1")
-        self._arities = _arities(signatures)
+        self._arities = tree_arities(signatures)
         self._max_nodes = max_nodes
         self.start = TreeState()
 
@@ -133,7 +134,7 @@ def to_tree(program: Program, signatures: Signatures) -> tuple[str, ...]:
 
     A graph must have one answer. Its operations that the dialect lacks are expanded.
     """
-    arities = _arities(signatures)
+    arities = tree_arities(signatures)
 
     def words(tree: Expression, names: dict[Operand, str]) -> Iterable[str]:
         for node in tree.prefix:
@@ -149,6 +150,8 @@ def to_tree(program: Program, signatures: Signatures) -> tuple[str, ...]:
         names |= {item.name: format_literal(item.value) for item in graph.inputs[len(program.inputs) :]}
         return (*words(to_expressions(graph, signatures)[0], names), EOO)
 
+    if program.conditions:
+        raise GrammarError("the tree dialect has no conditions", hint="Remove the `where` lines.")
     if len(program.unknowns) > len(UNKNOWNS):
         raise GrammarError(f"the tree dialect has at most {len(UNKNOWNS)} unknowns")
     names |= dict(zip(program.unknowns, UNKNOWNS, strict=False))

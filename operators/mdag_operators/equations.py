@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mdag import (
     Call,
+    Condition,
     DomainError,
     EquationSet,
     Expression,
@@ -18,6 +19,7 @@ from mdag import (
     UndeterminedError,
     lower,
 )
+from mdag.equations import RELATIONS
 from mdag.errors import listing
 from mdag.graph import Operand
 from mdag_operators import wire, worker_client
@@ -50,10 +52,11 @@ def run_equations(equations: EquationSet, registry: Registry) -> Execution:
     if not asked or not set(asked).isdisjoint(run.undetermined):
         raise UndeterminedError(f"the equations leave {listing(run.undetermined)} undetermined")
     rows_asked = dict.fromkeys(
-        tuple(Answer(name, solution[name]) for name in asked) for solution in solutions
+        tuple(Answer(name, solution[name]) for name in asked)
+        for solution in _admitted(equations, solutions, values, registry)
     )
     steps = run.program
-    replays = isinstance(steps, Graph) and steps.answer == equations.unknowns
+    replays = isinstance(steps, Graph) and steps.answer == equations.unknowns and not equations.conditions
     return replace(
         run,
         program=Graph(steps.inputs, steps.operations, asked)
@@ -62,6 +65,27 @@ def run_equations(equations: EquationSet, registry: Registry) -> Execution:
         answers=tuple(answer for row in rows_asked for answer in row),
         solutions=tuple(tuple(map(Answer, solution, solution.values())) for solution in solutions),
     )
+
+
+def meets(condition: Condition, values: Solution, registry: Registry) -> bool:
+    """A condition that is undefined for these values is not met."""
+    try:
+        left, right = (evaluate(side, values, registry) for side in (condition.left, condition.right))
+    except DomainError:
+        return False
+    return compare(left, right) in RELATIONS[condition.relation]
+
+
+def _admitted(
+    equations: EquationSet, solutions: list[Solution], values: Solution, registry: Registry
+) -> list[Solution]:
+    for condition in equations.conditions:
+        named = {*condition.left.names, *condition.right.names}
+        if missing := [name for name in equations.unknowns if name in named and name not in solutions[0]]:
+            raise UndeterminedError(f"a condition needs {listing(missing)}, which the equations leave open")
+        if not (solutions := [s for s in solutions if meets(condition, values | s, registry)]):
+            raise NoSolutionError("the equations have no solution that meets the conditions")
+    return solutions
 
 
 def _compare(a: Solution, b: Solution) -> int:

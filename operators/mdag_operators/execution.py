@@ -44,8 +44,8 @@ class Step(NamedTuple):
 class Execution:
     """A finished run. `program` gives the same answers when it is run again.
 
-    For equations, `solutions` has every real solution, ascending, and `undetermined` the unknowns
-    that they leave open.
+    For equations, `solutions` has every real solution, ascending, whether or not it meets the
+    conditions, and `undetermined` the unknowns that they leave open.
     """
 
     program: Program

@@ -80,7 +80,8 @@ def to_sympy(program: Program, registry: Registry | None = None, *, values: bool
         return tree.fold(leaf, call)
 
     if not isinstance(program, Graph):
-        return tuple(sympy.Eq(convert(a), convert(b), evaluate=False) for a, b in program.equations)
+        relations = [*((a, "==", b) for a, b in program.equations), *program.conditions]
+        return tuple(sympy.Rel(convert(a), convert(b), sign, evaluate=False) for a, sign, b in relations)
     graph = expand(
         program, signatures, keep=lambda op: op.operator in functions or not signatures[op.operator].expansion
     )

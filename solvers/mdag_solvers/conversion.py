@@ -55,6 +55,8 @@ def write(program: Program, form: str, registry: Registry, *, values: bool) -> s
     if form == "sympy":
         return "\n".join(map(str, to_sympy(program, registry, values=values)))
     if form == "infix" and isinstance(program, EquationSet):
+        if program.conditions:
+            raise mdag.GrammarError("the infix form has no conditions", hint="Remove the `where` lines.")
         given = {item.name: item.value for item in program.inputs if values}
         sides = [
             Expression(given.get(n, n) if isinstance(n, str) else n for n in s.postfix) for s in program.sides
@@ -69,7 +71,7 @@ def write(program: Program, form: str, registry: Registry, *, values: bool) -> s
 
 
 def _lowered(equations: EquationSet, registry: Registry) -> Graph:
-    """Return steps with the equations' own answers: no root twice, and none that zeroes a denominator."""
+    """Return steps with the equations' own answers: no root twice, and none that the equations rule out."""
     graph = mdag.lower(equations)
     wanted, roots = execute(equations, registry).answers, execute(graph, registry).answers
     if len(wanted) == len(roots):

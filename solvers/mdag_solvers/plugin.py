@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
@@ -51,7 +52,11 @@ class Candidate:
 
 @dataclass(frozen=True, kw_only=True)
 class Problem:
-    """What a solver is asked. `runs` says whether a candidate validates and executes."""
+    """What a solver is asked.
+
+    `runs` says whether a candidate validates and executes. `answers` gives its values, for ranking:
+    an irrational one as a close fraction, and none if it does not run.
+    """
 
     text: str
     quantities: tuple[Quantity, ...]
@@ -59,6 +64,7 @@ class Problem:
     signatures: Mapping[str, Signature]
     beam: int
     runs: Callable[[Candidate], bool]
+    answers: Callable[[Candidate], tuple[Fraction, ...]]
 
 
 class Solver(Protocol):

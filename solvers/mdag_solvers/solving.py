@@ -6,7 +6,8 @@ import math
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
+from fractions import Fraction
+from functools import cache, lru_cache
 from itertools import islice
 from typing import Any
 
@@ -22,7 +23,9 @@ from mdag import (
     TreeGrammar,
 )
 from mdag_operators import Execution, Registry, execute
+from mdag_operators.values import to_fraction
 from mdag_solvers.host import Host, blame, default_host
+from mdag_solvers.plausibility import keep_plausible
 from mdag_solvers.plugin import Candidate, Problem, Solver
 from mdag_solvers.quantities import Quantity, detect_language, find_quantities
 from mdag_solvers.solution import Solution
@@ -98,9 +101,19 @@ def pose(
             raise GrammarError(f"there is no dialect {dialect!r}", hint="Use steps or tree.")
         return _GRAMMARS[dialect](registry.signatures, len(quantities))
 
+    @lru_cache(maxsize=4 * MAX_BEAM)  # a solver may try a candidate before the host does
+    def outcome(dialect: str, tokens: tuple[str, ...]) -> Execution | MdagError:
+        try:
+            program = grammar(dialect).parse(tokens, [q.value for q in quantities])
+            return keep_plausible(execute(program, registry), text, quantities, registry)
+        except MdagError as error:
+            return error
+
     def run(candidate: Candidate) -> Execution:
-        tokens = candidate.tokens.split() if isinstance(candidate.tokens, str) else list(candidate.tokens)
-        return execute(grammar(candidate.dialect).parse(tokens, [q.value for q in quantities]), registry)
+        tokens = candidate.tokens.split() if isinstance(candidate.tokens, str) else candidate.tokens
+        if isinstance(result := outcome(candidate.dialect, tuple(tokens)), MdagError):
+            raise result
+        return result
 
     def runs(candidate: Candidate) -> bool:
         try:
@@ -111,6 +124,11 @@ def pose(
             return False
         return True
 
+    def answers(candidate: Candidate) -> tuple[Fraction, ...]:
+        return (
+            tuple(to_fraction(answer.value) for answer in run(candidate).answers) if runs(candidate) else ()
+        )
+
     problem = Problem(
         text=text,
         quantities=tuple(quantities),
@@ -118,6 +136,7 @@ def pose(
         signatures=registry.signatures,
         beam=beam,
         runs=runs,
+        answers=answers,
     )
     return problem, run
 

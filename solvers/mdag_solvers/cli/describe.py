@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import click
 
-from mdag import format_program
+from mdag import format_program, to_infix
 from mdag_operators import Answer, Value
 from mdag_operators.values import display, is_approximate, to_fraction
 from mdag_solvers.quantities import Quantity
@@ -52,6 +52,9 @@ def describe(solution: Solution) -> str:
             f"{'Best guess (unsure)' if solution.status == 'unsure' else 'Answer'}: {answer}", bold=True
         )
     ]
+    if conditions := getattr(run.program, "conditions", ()):
+        met = ", ".join(f"{to_infix(a)} {relation} {to_infix(b)}" for a, relation, b in conditions)
+        lines.append(f"Chosen by {met} from: {'  or  '.join(map(_named, run.solutions))}")
     if run.undetermined:
         lines.append(f"Undetermined: {', '.join(run.undetermined)}")
     if solution.confidence is not None:

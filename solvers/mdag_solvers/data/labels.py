@@ -134,7 +134,7 @@ def _select(equations: EquationSet, row: Row, registry: Registry) -> EquationSet
                 asked = tuple(solution[place].name for place in sorted(places))
                 break
     asked = () if set(asked) == set(equations.unknowns) else asked
-    return EquationSet(equations.inputs, equations.unknowns, equations.equations, asked)
+    return EquationSet(equations.inputs, equations.unknowns, equations.equations, asked, equations.conditions)
 
 
 def _align_equations(
