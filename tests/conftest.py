@@ -122,21 +122,67 @@ def toy_file(tmp_path_factory, toy_rows, write_rows):
 
 
 @pytest.fixture(scope="session")
+def chinese_rows():
+    """Three dozen problems: arithmetic, one unknown, a quadratic, a system and a selection."""
+    shapes = [
+        ("{p}有{a}个{t}，又买了{b}个，现在有多少个？", "{a}+{b}"),
+        ("{p}有{a}个{t}，吃了{b}个，还剩多少个？", "{a}-{b}"),
+        ("{p}把{a}个{t}平均分给{b}人，每人多少个？", "{a}/{b}"),
+        ("{p}每天卖{a}个{t}，每周卖多少个？", "{a}*7"),
+        ("{p}有{a}个{t}，送出{b}%，还剩多少个？", "{a}*(1-{b}%)"),
+        ("{p}的{t}数的{b}倍再加{a}是{d}，求{t}数。", "{b}x+{a}={d}"),
+        ("{p}的菜地长比宽多{b}米，面积是{e}平方米，求宽。", "x*(x+{b})={e}"),
+        ("{p}数了笼中鸡兔，有{a}个头，{c}只脚，鸡兔各多少只？", "x+y={a}; 2x+4y={c}"),
+        ("{p}数了笼中鸡兔，有{a}个头，{c}只脚，问兔子的只数。", "x+y={a}; 2x+4y={c}"),
+    ]
+    rows = []
+    for number, (person, things) in enumerate(
+        [("小明", "苹果"), ("小红", "桃子"), ("妈妈", "鸡蛋"), ("老师", "面包")]
+    ):
+        a, b = 30 + 6 * number, (3, 5, 6, 8)[number]
+        values = {
+            "p": person,
+            "t": things,
+            "a": a,
+            "b": b,
+            "c": 2 * (a + b),
+            "d": a + 9 * b,
+            "e": 11 * (11 + b),
+        }
+        answers = [a + b, a - b, f"{a}/{b}", a * 7, f"{a * (100 - b)}/100", 9, 11, [a - b, b], b]
+        for (text, equation), answer in zip(shapes, answers, strict=True):
+            rows.append(
+                {"text": text.format(**values), "equation": equation.format(**values), "answer": answer}
+            )
+    return rows
+
+
+@pytest.fixture(scope="session")
+def chinese_file(tmp_path_factory, chinese_rows, write_rows):
+    return write_rows(tmp_path_factory.mktemp("toy") / "chinese.jsonl", chinese_rows)
+
+
+@pytest.fixture(scope="session")
 def make_encoder(tmp_path_factory, toy_rows):
     """Save a tiny, untrained Hugging Face encoder of some kind, and return its folder."""
     import tokenizers
     import torch
     import transformers
 
-    def make(kind="bert"):
+    def make(kind="bert", rows=toy_rows):
         folder = tmp_path_factory.mktemp(kind)
         special = {"unk_token": "[UNK]", "pad_token": "[PAD]", "cls_token": "[CLS]", "sep_token": "[SEP]"}
         tokenizer = tokenizers.Tokenizer(tokenizers.models.WordLevel(unk_token="[UNK]"))
-        tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
+        tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.Sequence(
+            [
+                tokenizers.pre_tokenizers.Whitespace(),
+                tokenizers.pre_tokenizers.Split(tokenizers.Regex("[一-鿿]"), "isolated"),
+            ]
+        )
         trainer = tokenizers.trainers.WordLevelTrainer(
             special_tokens=list(special.values()), show_progress=False
         )
-        tokenizer.train_from_iterator([row["text"] for row in toy_rows], trainer)
+        tokenizer.train_from_iterator([row["text"] for row in rows], trainer)
         transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer, **special).save_pretrained(folder)
         sizes = {
             "hidden_size": 48,

@@ -15,7 +15,9 @@ PUBLIC = [
     "mdag_operators",
     "mdag_operators.testing",
     "mdag_solvers",
+    "mdag_solvers.neural",
     "mdag_solvers.plugin",
+    "mdag_solvers.training.networks",
     "mdag_solvers.quantities",
     "mdag_solvers.testing",
 ]

@@ -1,0 +1,52 @@
+"""NS-Solver as a solver: a problem in, trees out."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import numpy as np
+
+from mdag_plugins.ns_solver.config import Config, read_config
+from mdag_plugins.ns_solver.inputs import read_text
+from mdag_plugins.ns_solver.search import Reading, Search, read
+from mdag_plugins.ns_solver.words import Vocabulary, read_vocabulary
+from mdag_solvers.neural import Runtime, load_runtime
+from mdag_solvers.plugin import Candidate, Problem, open_checkpoint
+
+_SPARE_CONSTANTS = 3
+
+
+class NsSolver:
+    def __init__(self, config: Config, vocabulary: Vocabulary, runtime: Runtime) -> None:
+        self.config, self.vocabulary, self.runtime = config, vocabulary, runtime
+
+    def read(self, problem: Problem) -> Reading:
+        return read(self.runtime, self.config, read_text(problem, self.config, self.vocabulary))
+
+    def constants(self, reading: Reading) -> list[str]:
+        """Narrow the symbol table to the predicted constants and the three next likeliest (section 3.2)."""
+        if (logits := reading.predictions.get("constants")) is None:
+            return self.config.constants
+        likeliest = np.argsort(-logits, kind="stable")[: int((logits > 0).sum()) + _SPARE_CONSTANTS]
+        return [self.config.constants[index] for index in likeliest]
+
+    def propose(self, problem: Problem) -> list[Candidate]:
+        if not problem.quantities:
+            return []
+        reading = self.read(problem)
+        grammar = self.config.grammar(problem.signatures, len(problem.quantities), self.constants(reading))
+        twins = self.config.twins(problem.quantities)
+        return Search(self.runtime, self.config, reading, grammar, twins).run(problem.beam)
+
+
+def load(model: str | Path) -> NsSolver:
+    """Load a checkpoint. An int8 one needs no torch."""
+    checkpoint = open_checkpoint(model)
+    config = read_config(checkpoint)
+
+    def build() -> object:
+        from mdag_plugins.ns_solver.network import Network
+
+        return Network(config)
+
+    return NsSolver(config, read_vocabulary(checkpoint, config), load_runtime(checkpoint, build))

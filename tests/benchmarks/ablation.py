@@ -1,0 +1,81 @@
+"""Trains a small NS-Solver with all auxiliary tasks, with none, and with each left out, and scores each.
+
+Usage: python tests/benchmarks/ablation.py DATA OUTPUT, or the same under torchrun. It resumes.
+"""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy
+
+from mdag import DataError, LimitError, to_tree
+from mdag_plugins.ns_solver.config import LOCATIONS
+from mdag_plugins.ns_solver.inputs import read_text
+from mdag_solvers import Host
+from mdag_solvers.cli.scoring import figure, predict_together
+from mdag_solvers.data.labels import make_example
+from mdag_solvers.data.reading import read_files
+from mdag_solvers.evaluation.scores import accuracy, paired_test
+from mdag_solvers.training.devices import join_team
+from mdag_solvers.training.run import train
+from mdag_solvers.training.settings import read_settings
+
+RECIPE = Path(__file__).parents[2] / "docs/recipes/ns-solver-ablation.toml"
+TASKS = ("numbers", "constants", "consistency", "duality")
+VARIANTS = {"all": (), "none": TASKS} | {f"no-{task}": (task,) for task in TASKS}
+
+
+def predictor_scores(solver, rows, host):
+    """Score the predictors on the rows whose labels can be tied to their text."""
+    config, outcomes = solver.config, {}
+    for row in rows:
+        try:
+            example = make_example(row, host.operators)
+            reading = solver.read(example)
+        except (DataError, LimitError):
+            continue
+        logits, tokens = reading.predictions, set(to_tree(example.program, host.operators.signatures))
+        places = numpy.isin(numpy.arange(LOCATIONS), read_text(example, config, solver.vocabulary).markers)
+        used = numpy.array([constant in tokens for constant in config.constants])
+        for name, hits in {
+            "Number quantity": logits["count"].argmax() == len(example.quantities),
+            "Number locations, each position": (logits["locations"] > 0) == places,
+            "Number locations, if always no": ~places,
+            "Number locations, all of a problem": numpy.array_equal(logits["locations"] > 0, places),
+            "Constants, each one": (logits["constants"] > 0) == used,
+            "Constants, if always no": ~used,
+            "Constants, all of a problem": numpy.array_equal(logits["constants"] > 0, used),
+            "Constants, all within the narrowed table": tokens & {*config.constants}
+            <= {*solver.constants(reading)},
+        }.items():
+            outcomes.setdefault(name, []).append(numpy.mean(hits))
+    return {name: f"{numpy.mean(shares):.1%} of {len(shares)} rows" for name, shares in outcomes.items()}
+
+
+def main(data, output):
+    host, settings = Host(discover=False), read_settings(RECIPE, {}, data)
+    rows, results = read_files([data / "math23k/math23k_test.json"], host.formats.values()), {}
+    with join_team() as team:
+        for name, off in VARIANTS.items():
+            train(
+                replace(settings, options=settings.options | dict.fromkeys(off, False)),
+                output / name,
+                host,
+                team,
+            )
+            results[name] = predict_together(
+                rows, team, solver=None, model=str(output / name), beam=1, host=host
+            )
+            if team.rank == 0:
+                p_value = paired_test(results["all"], results[name])["p_value"]
+                print(name, *figure(accuracy(results[name])), f"p = {p_value:.2g}", sep=" | ", flush=True)
+        if team.rank == 0:
+            for name, score in predictor_scores(
+                host.load_solver(None, output / "all", "zh")[1], rows, host
+            ).items():
+                print(name, score, sep=" | ")
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))

@@ -1,0 +1,171 @@
+import json
+import shutil
+from fractions import Fraction
+
+import pytest
+
+from mdag import DataError, parse_program
+from mdag_operators import Registry, execute, operator
+from mdag_plugins.ns_solver import BUNDLED
+from mdag_plugins.ns_solver.network import Network
+from mdag_plugins.ns_solver.options import read_options
+from mdag_plugins.ns_solver.solver import NsSolver, load
+from mdag_solvers import Host, solve
+from mdag_solvers.plugin import Lesson, open_checkpoint
+from mdag_solvers.testing import check_solver
+from mdag_solvers.training.networks import TorchRuntime, load_weights
+
+TINY = 'solver = "ns-solver"\nbatch_size = 9\nbf16 = false\ndev_share = 0\n[options]\nhidden = 48\nrate = 8e-3\ndropout = 0\nduality_hidden = 12\n'
+TYPED = {
+    "一盒有12支笔，7盒一共有多少支笔？": [84],
+    "一件衣服原价二百元，打八折出售，现价多少元？": [160],
+    "一根绳子长24米，剪去了三分之一，还剩多少米？": [16],
+    "父亲今年40岁，儿子今年12岁，多少年后父亲的年龄是儿子年龄的2倍？": [16],
+    "某商品原价400元，经过两次降价后售价为324元，求平均每次降价的百分率。": [Fraction(1, 10)],
+    "鸡兔同笼，共有30个头，88只脚，鸡和兔各有多少只？": [16, 14],
+}
+
+
+@pytest.fixture(scope="module")
+def config(tmp_path_factory):
+    path = tmp_path_factory.mktemp("config") / "tiny.toml"
+    path.write_text(TINY)
+    return path
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory, cli, config, chinese_file):
+    """A BiGRU with every task on, trained until it fits."""
+    folder = tmp_path_factory.mktemp("model")
+    sizes = ["--set", "embedding=24", "--set", "min_count=1"]
+    cli("train", chinese_file, "--config", config, *sizes, "--epochs", 40, "--output", folder)
+    return folder
+
+
+def test_a_tiny_model_with_every_task_fits_its_problems(cli_json, model, chinese_file):
+    saved = open_checkpoint(model).config
+    assert (
+        saved["predicts_numbers"]
+        and saved["predicts_constants"]
+        and saved["segmenter"].startswith("rjieba 0")
+    )
+    for beam in (1, 4):
+        assert cli_json("eval", chinese_file, "--model", model, "--beam", beam)["correct"] == 36
+
+
+def test_a_quadratic_shows_both_roots_and_answers_with_the_plausible_one(cli, cli_json, model):
+    text = "小明的菜地长比宽多3米，面积是130平方米，求宽。"
+    result = cli_json("solve", text, "--model", model)
+    assert [answer["exact"] for answer in result["answers"]] == ["10"]
+    assert [row[0]["exact"] for row in result["solutions"]] == ["-13", "10"]
+    assert cli_json("run", "-", stdin=result["program"])["answers"] == result["answers"]
+    assert "Chosen by x > 0 from: x = -13  or  x = 10" in cli("solve", text, "--model", model).stdout
+
+
+def test_an_int8_export_solves_as_the_float_model_does(cli_json, model, chinese_file, signatures, tmp_path):
+    lesson = Lesson(examples=[], signatures=signatures, start=open_checkpoint(model))
+    learner = Host().solvers["ns-solver"].learn(lesson)
+    learner.save(tmp_path, int8=True, notes={})
+    assert cli_json("eval", chinese_file, "--model", tmp_path)["correct"] == 36
+    restored = load_weights(Network(learner.config), open_checkpoint(tmp_path)).state_dict()
+    for name, weight in load_weights(Network(learner.config), open_checkpoint(model)).state_dict().items():
+        assert (restored[name] - weight).abs().max() <= weight.abs().max() / 60, name
+
+
+def test_it_learns_english_with_a_pretrained_reader(cli, cli_json, config, toy_file, tiny_encoder, tmp_path):
+    reader = ["--set", f"encoder={tiny_encoder}", "--set", "encoder_rate=3e-3", "--set", "rate=4e-3"]
+    cli("train", toy_file, "--config", config, *reader, "--epochs", 50, "--int8", "--output", tmp_path)
+    assert cli_json("eval", toy_file, "--model", tmp_path)["correct"] == 36
+
+
+def test_gede_learns_the_same_chinese_file(
+    cli, cli_json, tiny_config, make_encoder, chinese_rows, chinese_file, tmp_path
+):
+    encoder = f"encoder={make_encoder(rows=chinese_rows)}"
+    cli(
+        "train", chinese_file, "--config", tiny_config, "--set", encoder, "--epochs", 50, "--output", tmp_path
+    )
+    assert cli_json("eval", chinese_file, "--model", tmp_path)["correct"] == 36
+
+
+def test_fine_tuning_teaches_a_new_operator_and_constant(model, chinese_rows, write_rows, tmp_path):
+    from mdag_solvers.training.devices import Team
+    from mdag_solvers.training.run import train
+    from mdag_solvers.training.settings import Settings
+
+    host = Host(discover=False)
+    host.operators.register(operator(name="triple")(lambda a: 3 * a))
+    new = [
+        {"text": f"老师有{n}个苹果，平均分给兔子。", "equation": f"triple({n}) + 12"}
+        for n in (20, 35, 44, 50)
+    ]
+    data = write_rows(tmp_path / "more.jsonl", chinese_rows + 2 * new)
+    options = {"rate": 2e-3, "duality": False, "numbers": False}
+    settings = Settings(
+        start=str(model), train=[str(data)], dev_share=0, epochs=15, batch_size=11, options=options
+    )
+    assert train(settings, tmp_path / "model", host, Team())["examples"] == 44  # and no English replay
+    for text, value in (("老师有21个苹果，平均分给兔子。", 75), (chinese_rows[1]["text"], 27)):
+        assert solve(text, model=tmp_path / "model", host=host).answers[0].value == value
+
+
+def test_an_operator_that_the_registry_shapes_differently_is_masked(model):
+    host = Host(discover=False)
+    host.operators = Registry([operator(name="mul")(lambda a, b, c: a), Registry()["add"]])
+    assert "mul" not in (solve("小明每天卖30个苹果，每周卖多少个？", model=model, host=host).program or "")
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"dualty": False}, "no option 'dualty'"),
+        ({"duality": "no"}, "true or false"),
+        ({"hidden": 0}, "from 1 to 4096"),
+        ({"numbers_weight": -1}, "at least 0"),
+        ({"layers": 3}, "does not apply to the encoder gru"),
+        ({"encoder": "some/bert", "min_count": 2}, "does not apply"),
+    ],
+)
+def test_a_wrong_option_is_named(given, message):
+    with pytest.raises(DataError, match=message):
+        read_options(given, fine_tuning=False)
+
+
+def test_a_model_of_another_segmenter_is_refused(model, tmp_path):
+    manifest = shutil.copytree(model, tmp_path / "copy") / "mdag.json"
+    manifest.write_text(manifest.read_text("utf-8").replace("rjieba", "other"), "utf-8")
+    assert "splits words with other" in str(solve("有3个", model=manifest.parent).error)
+
+
+def test_ns_solver_conforms(model):
+    assert check_solver("ns-solver") is check_solver("ns-solver", model=model) is None
+
+
+@pytest.mark.parametrize("text", TYPED)
+def test_chinese_text_goes_to_the_bundled_model(text):
+    solution = solve(text)
+    assert (solution.solver, [answer.value for answer in solution.answers]) == ("ns-solver", TYPED[text])
+    assert execute(parse_program(solution.program)).answers == solution.answers
+
+
+def test_the_bundled_model_is_small_and_loads_back_into_torch():
+    assert sum(path.stat().st_size for path in BUNDLED.iterdir()) <= 40e6
+    onnx = load(BUNDLED)
+    network = load_weights(Network(onnx.config), open_checkpoint(BUNDLED))
+    for text in TYPED:
+        ours = solve(text, solver=NsSolver(onnx.config, onnx.vocabulary, TorchRuntime(network)))
+        assert [answer.value for answer in ours.answers] == TYPED[text]
+
+
+def test_solving_chinese_needs_no_torch(python):
+    code = (
+        "import json, sys; sys.modules.update(torch=None, transformers=None, onnx=None, huggingface_hub=None)\n"
+        f"from mdag_solvers import solve; print(json.dumps(solve({next(iter(TYPED))!r}).to_dict()))"
+    )
+    assert json.loads(python("-c", code).stdout)["answers"][0]["exact"] == "84"
+
+
+def test_text_that_the_model_can_not_read_whole_is_refused(model):
+    for chosen in (None, model):
+        assert solve("小明有3只猫。" + "它们整天睡觉。" * 300, model=chosen).error.kind == "limit"
+    assert solve("A box holds 12 pens. How many are in 7?", solver="ns-solver").status == "refused"
