@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -95,6 +96,12 @@ class Lesson:
     signatures: Mapping[str, Signature]
     options: Mapping[str, Any] = field(default_factory=dict)
     start: Checkpoint | None = None
+
+    @property
+    def languages(self) -> list[str]:
+        """Those of at least one example in a hundred. A few bare sums do not make a Chinese set English."""
+        counts = Counter(example.language for example in self.examples)
+        return sorted(name for name, count in counts.items() if 100 * count >= len(self.examples))
 
 
 class Learner(Protocol):

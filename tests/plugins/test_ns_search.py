@@ -65,6 +65,12 @@ def test_decoding_node_by_node_equals_the_batched_pass(reader, tiny_encoder):
         assert found.log_prob == pytest.approx(-loss, rel=1e-4)
 
 
+def test_a_stray_row_in_another_language_does_not_make_a_model_claim_it():
+    stray = make_example(Row("3 + 8 =", "3 + 8"), REGISTRY)
+    assert Lesson(examples=[stray, *EXAMPLES], signatures={}).languages == ["en", "zh"]
+    assert Lesson(examples=[stray, *EXAMPLES * 20], signatures={}).languages == ["zh"]
+
+
 def test_a_wide_beam_finds_every_program_and_their_chances_add_up_to_one():
     solver = make_learner(constants=False).solver()
     solver.config = replace(solver.config, max_nodes=3)

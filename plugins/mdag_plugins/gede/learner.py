@@ -32,7 +32,7 @@ _NEW_SYMBOL_RATE = 5e-3
 class GedeLearner:
     def __init__(self, lesson: Lesson) -> None:
         self.signatures = lesson.signatures
-        languages = sorted({example.language for example in lesson.examples})
+        languages = lesson.languages
         self.fine_tuning = lesson.start is not None
         self.options = read_options(lesson.options, languages, fine_tuning=self.fine_tuning)
         if lesson.start is None:

@@ -66,7 +66,7 @@ class NsLearner:
         """Add what the lesson needs to a symbol table."""
         config = replace(
             config,
-            languages=sorted({*config.languages, *(example.language for example in lesson.examples)}),
+            languages=sorted({*config.languages, *lesson.languages}),
             operators=config.operators | tree_arities(self.signatures),
             max_nodes=max([config.max_nodes, *(min(len(tree), _MAX_NODES) for tree in self._trees)]),
             predicts_numbers=self.options.numbers,
@@ -86,7 +86,7 @@ class NsLearner:
             words = [word for word, count in counts.most_common() if count >= options.min_count]
             self.vocabulary, size = Words(words), len(words) + 1
         else:
-            pretrained = load_pretrained(options.encoder, options.layers, {e.language for e in examples})
+            pretrained = load_pretrained(options.encoder, options.layers, lesson.languages)
             self.vocabulary, size = Pieces(pretrained.tokenizer_json), pretrained.shape.words
         empty = Config(
             encoder=pretrained and pretrained.shape,
