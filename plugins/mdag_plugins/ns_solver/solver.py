@@ -8,6 +8,7 @@ import numpy as np
 
 from mdag_plugins.ns_solver.config import Config, read_config
 from mdag_plugins.ns_solver.inputs import read_text
+from mdag_plugins.ns_solver.ranking import rank
 from mdag_plugins.ns_solver.search import Reading, Search, read
 from mdag_plugins.ns_solver.words import Vocabulary, read_vocabulary
 from mdag_solvers.neural import Runtime, load_runtime
@@ -36,7 +37,7 @@ class NsSolver:
         reading = self.read(problem)
         grammar = self.config.grammar(problem.signatures, len(problem.quantities), self.constants(reading))
         twins = self.config.twins(problem.quantities)
-        return Search(self.runtime, self.config, reading, grammar, twins).run(problem.beam)
+        return rank(Search(self.runtime, self.config, reading, grammar, twins).run(problem.beam), problem)
 
 
 def load(model: str | Path) -> NsSolver:

@@ -1,0 +1,29 @@
+import math
+
+import pytest
+
+from mdag_operators import Registry
+from mdag_plugins.ns_solver.ranking import rank
+from mdag_solvers import Candidate, find_quantities
+from mdag_solvers.solving import pose
+
+
+@pytest.mark.parametrize(
+    ("text", "chances", "best"),
+    [
+        ("有7个和21个。", {"div q0 q1": 0.6, "div q1 q0": 0.3}, "div q1 q0"),
+        ("7个是21个的几分之几？", {"div q0 q1": 0.6, "div q1 q0": 0.3}, "div q0 q1"),
+        ("有7个和21个。", {"div q0 q1": 0.9999, "div q1 q0": 0.0001}, "div q0 q1"),
+        ("有7个和21个。", {"sub q0 q1": 0.6, "sub q1 q0": 0.3}, "sub q1 q0"),
+        ("从-7度降了21度。", {"sub q0 q1": 0.6, "sub q1 q0": 0.3}, "sub q0 q1"),
+        ("有7个和21个。", {"mul q0 q1": 0.4, "add q0 q1": 0.3, "add q1 q0": 0.2}, "add q0 q1"),
+        ("有7个和0个。", {"div q0 q1": 0.9, "add q0 q1": 0.01}, "add q0 q1"),
+    ],
+)
+def test_programs_pool_by_answer_and_a_tidy_one_wins_a_close_call(text, chances, best):
+    candidates = [
+        Candidate((*tree.split(), "[EOO]"), "tree", math.log(p), math.log(p)) for tree, p in chances.items()
+    ]
+    ranked = rank(candidates, pose(text, find_quantities(text), Registry(), 4)[0])
+    assert " ".join(ranked[0].tokens[:-1]) == best
+    assert {(c.tokens, c.log_prob) for c in ranked} == {(c.tokens, c.log_prob) for c in candidates}
