@@ -8,6 +8,7 @@ import string
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, overload
 
 from mdag import DomainError, GrammarError, LimitError, PluginError, Signature
@@ -38,6 +39,25 @@ class Operator:
     @property
     def help(self) -> str:
         return inspect.getdoc(self.function) or ""
+
+    @cached_property
+    def usage(self) -> str:
+        """One line, such as `result = div(a, b): Return a / b.`"""
+        summary = " ".join(self.help.partition("\n\n")[0].split())
+        results = ", ".join(self.output_names) or "result1, result2, ..."
+        return f"{results} = {self.name}({', '.join(self.parameters)}): {summary}".removesuffix(": ")
+
+    def to_dict(self) -> dict[str, Any]:
+        signature = self.signature
+        return {
+            "name": self.name,
+            "parameters": self.parameters,
+            "shapes": [{"inputs": ins, "outputs": outs} for ins, outs in signature.shapes(3).items()],
+            "family": signature.is_family,
+            "commutative": signature.commutative,
+            "expands": signature.expansion is not None,
+            "help": self.help,
+        }
 
     def __repr__(self) -> str:
         return f"<operator {self.name}({', '.join(self.parameters)})>"

@@ -64,6 +64,7 @@ def run_equations(equations: EquationSet, registry: Registry) -> Execution:
         else equations,
         answers=tuple(answer for row in rows_asked for answer in row),
         solutions=tuple(tuple(map(Answer, solution, solution.values())) for solution in solutions),
+        equations=equations,
     )
 
 

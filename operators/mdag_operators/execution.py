@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from mdag import Operation, Program
+from mdag import EquationSet, Operation, Program
 from mdag_operators.declaration import Operator
 from mdag_operators.values import Value, display, exact_text, to_float
 
@@ -45,7 +45,8 @@ class Execution:
     """A finished run. `program` gives the same answers when it is run again.
 
     For equations, `solutions` has every real solution, ascending, whether or not it meets the
-    conditions, and `undetermined` the unknowns that they leave open.
+    conditions, and `undetermined` the unknowns that they leave open. `equations` has them as they
+    were stated, also where `program` is their steps.
     """
 
     program: Program
@@ -54,3 +55,4 @@ class Execution:
     steps: tuple[Step, ...] = ()
     solutions: tuple[tuple[Answer, ...], ...] = ()
     undetermined: tuple[str, ...] = ()
+    equations: EquationSet | None = field(default=None, compare=False)

@@ -1,4 +1,4 @@
-"""Talks to the equation worker, a process that speaks JSON lines and is killed when it is late."""
+"""Talks to the equation workers: processes that speak JSON lines, and are killed when they are late."""
 
 from __future__ import annotations
 
@@ -14,12 +14,14 @@ from typing import Any
 from mdag import LimitError
 
 TIME_LIMIT = 10.0  # seconds for one equation set
+MAX_WORKERS = 4  # a second one starts only when a second thread asks
 
-_lock = threading.Lock()
-_workers: dict[int, subprocess.Popen[str]] = {}  # by process, so that a fork starts its own
+_Worker = subprocess.Popen[str]
+_places = threading.BoundedSemaphore(MAX_WORKERS)
+_idle: dict[int, list[_Worker]] = {}  # by process, so that a fork starts its own
 
 
-def _start() -> subprocess.Popen[str]:
+def _start() -> _Worker:
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "mdag_operators.worker"],
         stdin=subprocess.PIPE,
@@ -30,20 +32,31 @@ def _start() -> subprocess.Popen[str]:
     )
 
 
+def _stop(worker: _Worker) -> None:
+    worker.kill()
+    with contextlib.suppress(OSError, ValueError):
+        worker.communicate()
+
+
 @atexit.register
-def _stop() -> None:
-    if worker := _workers.pop(os.getpid(), None):
-        worker.kill()
-        with contextlib.suppress(OSError, ValueError):
-            worker.communicate()
+def _stop_idle() -> None:
+    for worker in _idle.pop(os.getpid(), ()):
+        _stop(worker)
+
+
+def _take(idle: list[_Worker]) -> _Worker:
+    with contextlib.suppress(IndexError):
+        while (worker := idle.pop()).poll() is not None:
+            _stop(worker)
+        return worker
+    return _start()
 
 
 def ask(request: dict[str, Any]) -> dict[str, Any]:
-    """Send one request and return the reply. The worker is started once and kept."""
-    with _lock:
-        if (worker := _workers.get(os.getpid())) is None or worker.poll() is not None:
-            _stop()
-            worker = _workers[os.getpid()] = _start()
+    """Send one request and return the reply. A worker is started once and kept."""
+    idle = _idle.setdefault(os.getpid(), [])
+    with _places:
+        worker = _take(idle)
         assert worker.stdin and worker.stdout
         timer = threading.Timer(TIME_LIMIT, worker.kill)
         timer.start()
@@ -55,8 +68,10 @@ def ask(request: dict[str, Any]) -> dict[str, Any]:
                 line = worker.stdout.readline()
         finally:
             timer.cancel()
-            if not line.endswith("\n"):  # also on an interrupt, or its reply would answer the next request
-                _stop()
+            if line.endswith("\n"):
+                idle.append(worker)
+            else:  # also on an interrupt, or its reply would answer the next request
+                _stop(worker)
     if not line.endswith("\n"):
         raise LimitError(f"the equations were not solved within {TIME_LIMIT:g} seconds")
     reply: dict[str, Any] = json.loads(line)
