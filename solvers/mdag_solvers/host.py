@@ -19,8 +19,9 @@ from mdag_operators import Operator, Registry
 from mdag_solvers import builtin, hookspecs
 from mdag_solvers.checkpoint import open_checkpoint
 from mdag_solvers.plugin import DataFormat, Solver, SolverSpec
+from mdag_solvers.quantities._language import LANGUAGE_NAMES
 
-_LANGUAGES = {"en": "English", "zh": "Chinese"}
+_Key = tuple[str | None, str | None, str | None]
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,8 @@ class Host:
         self.solvers: dict[str, SolverSpec] = {}
         self.formats: dict[str, DataFormat] = {}
         self.plugins: list[PluginReport] = []
-        self._loaded: dict[tuple[str | None, str | None], tuple[str, Solver]] = {}
-        self._lock = threading.RLock()
+        self._loaded: dict[_Key, tuple[str, Solver]] = {}
+        self._locks: dict[_Key, threading.RLock] = {}  # one each, so that a slow load holds up no other
         self._add("builtin", "mdag", lambda: builtin)
         points = [
             (point.dist.name if point.dist else "", point) for point in metadata.entry_points(group="mdag")
@@ -102,7 +103,7 @@ class Host:
         return self.solvers[name]
 
     def load_solver(
-        self, name: str | None, model: str | os.PathLike[str] | None, language: str
+        self, name: str | None, model: str | os.PathLike[str] | None, language: str, url: str | None = None
     ) -> tuple[str, Solver]:
         """Return a solver's name and the solver, loaded once.
 
@@ -113,25 +114,28 @@ class Host:
             name = next((spec.name for spec in self.solvers.values() if language in spec.languages), None)
             if name is None:
                 raise DataError(
-                    f"no installed solver has a model for {_LANGUAGES[language]} text",
+                    f"no installed solver has a model for {LANGUAGE_NAMES[language]} text",
                     hint="Train one with `mdag train`, and pass it as the model.",
                 )
-        with self._lock:
-            if (name, model) not in self._loaded:
+        key = (name, model, url)
+        with self._locks.setdefault(key, threading.RLock()):
+            if (loaded := self._loaded.get(key)) is None:
                 spec = self.find_spec(
                     open_checkpoint(model).solver if name is None and model is not None else str(name)
                 )
                 with blame(f"the solver {spec.name}"):
                     try:
-                        self._loaded[name, model] = (spec.name, spec.load(model))
+                        solver = (
+                            spec.connect(url, model) if url is not None and spec.connect else spec.load(model)
+                        )
                     except OSError as error:
                         raise ModelError(f"the solver {spec.name} can't read its model: {error}") from error
-            return self._loaded[name, model]
+                loaded = self._loaded[key] = (spec.name, solver)
+            return loaded
 
     def unload(self) -> None:
         """Free the models that were loaded."""
-        with self._lock:
-            self._loaded.clear()
+        self._loaded.clear()
 
 
 def _collect(plugin: str, results: list[Any], kind: type, taken: Any) -> dict[str, Any]:

@@ -56,7 +56,8 @@ class Problem:
     """What a solver is asked.
 
     `runs` says whether a candidate validates and executes. `answers` gives its values, for ranking:
-    an irrational one as a close fraction, and none if it does not run.
+    an irrational one as a close fraction, and none if it does not run. `fault` gives the reason why
+    it does not, or "". `usages` has each operator's call, results and help, in one line.
     """
 
     text: str
@@ -66,11 +67,16 @@ class Problem:
     beam: int
     runs: Callable[[Candidate], bool]
     answers: Callable[[Candidate], tuple[Fraction, ...]]
+    fault: Callable[[Candidate], str] = lambda candidate: ""
+    usages: Mapping[str, str] = field(default_factory=dict)
 
 
 class Solver(Protocol):
     def propose(self, problem: Problem) -> Iterable[Candidate]:
-        """Return candidates, best first. Raise DataError or LimitError to refuse the problem."""
+        """Return candidates, best first. Raise DataError or LimitError to refuse the problem.
+
+        A server calls this from several threads at once.
+        """
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -136,6 +142,7 @@ class SolverSpec:
 
     `load` gets what the user gave as the model, or None. `languages` are those that it solves
     with no model given. `learn` makes it trainable, and `bundled` is its default checkpoint's folder.
+    `connect` takes the place of `load` when the user names a server; it gets the URL and the model.
     """
 
     name: str
@@ -144,3 +151,4 @@ class SolverSpec:
     languages: Sequence[str] = field(default=("en", "zh"), kw_only=True)
     bundled: Path | None = field(default=None, kw_only=True)
     learn: Callable[[Lesson], Learner] | None = field(default=None, kw_only=True)
+    connect: Callable[[str, str | None], Solver] | None = field(default=None, kw_only=True)

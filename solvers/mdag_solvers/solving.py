@@ -24,6 +24,7 @@ from mdag import (
 )
 from mdag_operators import Execution, Registry, execute
 from mdag_operators.values import to_fraction
+from mdag_solvers.chain import Choice, ask_in_turn, choice_of
 from mdag_solvers.host import Host, blame, default_host
 from mdag_solvers.plausibility import keep_plausible
 from mdag_solvers.plugin import Candidate, Problem, Solver
@@ -42,13 +43,16 @@ def solve(
     *,
     solver: str | Solver | None = None,
     model: str | os.PathLike[str] | None = None,
+    base_url: str | None = None,
     beam: int = DEFAULT_BEAM,
     host: Host | None = None,
 ) -> Solution:
     """Solve a word problem with the best of a solver's candidates that runs.
 
     `solver` is a registered name or a solver object; by default the model or the text's language
-    chooses. `model` is a checkpoint folder or a Hugging Face id, and is loaded once for each host.
+    chooses. With several names, as in "gede,llm", the next is asked only while there is no sure
+    answer. `model` is a checkpoint folder or a Hugging Face id, and is loaded once for each host;
+    with `base_url`, it is a model's name on that OpenAI-compatible server.
     A problem that can't be solved raises nothing: see the solution's `status` and `error`.
     """
     if not isinstance(text, str):
@@ -56,25 +60,40 @@ def solve(
     if not 1 <= beam <= MAX_BEAM:
         raise ValueError(f"beam must be from 1 to {MAX_BEAM}, not {beam}")
     host = host or default_host()
-    known = Solution(status="refused")
+    known = Solution(status="refused", text=text)
+
+    def ask(link: Choice) -> Solution:
+        try:
+            name, loaded = host.load_solver(link.solver, link.model, detect_language(text), link.base_url)
+        except MdagError as error:
+            return _failed(replace(known, solver=link.solver), error)
+        return _ask(loaded, replace(known, solver=name), host.operators, beam)
+
     try:
         known = replace(known, quantities=read_problem(text))
-        language = detect_language(text)
         if solver is None or isinstance(solver, str):
-            name, solver = host.load_solver(solver, model, language)
-        else:
-            name = type(solver).__name__
-        known = replace(known, solver=name)
-        problem, run = pose(text, known.quantities, host.operators, beam)
-        with blame(f"the solver {name}"):
+            return ask_in_turn(choice_of(solver, model, base_url).links(host), ask)
+        return _ask(solver, replace(known, solver=type(solver).__name__), host.operators, beam)
+    except MdagError as error:
+        return _failed(known, error)
+
+
+def _failed(known: Solution, error: MdagError) -> Solution:
+    return replace(
+        known, status="refused" if isinstance(error, DataError | LimitError) else "error", error=error
+    )
+
+
+def _ask(solver: Solver, known: Solution, registry: Registry, beam: int) -> Solution:
+    try:
+        problem, run = pose(known.text, known.quantities, registry, beam)
+        with blame(f"the solver {known.solver}"):
             candidates = list(islice(solver.propose(problem), 16 * MAX_BEAM))
             if not all(isinstance(candidate, Candidate) for candidate in candidates):
-                raise PluginError(f"the solver {name} proposed something that is no Candidate")
+                raise PluginError(f"the solver {known.solver} proposed something that is no Candidate")
             return _choose(known, candidates, run)
-    except (DataError, LimitError) as error:
-        return replace(known, error=error)
     except MdagError as error:
-        return replace(known, status="error", error=error)
+        return _failed(known, error)
 
 
 def read_problem(text: str) -> tuple[Quantity, ...]:
@@ -115,14 +134,17 @@ def pose(
             raise result
         return result
 
-    def runs(candidate: Candidate) -> bool:
+    def fault(candidate: Candidate) -> str:
         try:
             run(candidate)
         except PluginError:
             raise
-        except MdagError:
-            return False
-        return True
+        except MdagError as error:
+            return str(error) or error.kind
+        return ""
+
+    def runs(candidate: Candidate) -> bool:
+        return not fault(candidate)
 
     def answers(candidate: Candidate) -> tuple[Fraction, ...]:
         return (
@@ -137,6 +159,8 @@ def pose(
         beam=beam,
         runs=runs,
         answers=answers,
+        fault=fault,
+        usages={name: operator.usage for name, operator in registry.items()},
     )
     return problem, run
 

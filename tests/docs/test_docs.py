@@ -9,7 +9,7 @@ import pytest
 from mdag_solvers.cli import main
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 PUBLIC = [
     "mdag",
     "mdag_operators",
@@ -32,7 +32,7 @@ def command_reference():
             if isinstance(command, click.Group):
                 yield from helps(command, context)
 
-    head, marker, _ = (ROOT / "docs/cli.md").read_text("utf-8").partition("-->\n")
+    head, marker, _ = (ROOT / "docs/reference/cli.md").read_text("utf-8").partition("-->\n")
     return (
         head
         + marker
@@ -43,14 +43,19 @@ def command_reference():
 
 
 def test_the_command_reference_is_current():
-    assert (ROOT / "docs/cli.md").read_text("utf-8").split() == command_reference().split(), (
+    assert (ROOT / "docs/reference/cli.md").read_text("utf-8").split() == command_reference().split(), (
         f"run python {__file__}"
     )
 
 
 @pytest.mark.parametrize("module", PUBLIC)
 def test_every_public_name_is_listed(module):
-    section = (ROOT / "docs/api.md").read_text("utf-8").partition(f"## `{module}`\n")[2].partition("\n## ")[0]
+    section = (
+        (ROOT / "docs/reference/api.md")
+        .read_text("utf-8")
+        .partition(f"## `{module}`\n")[2]
+        .partition("\n## ")[0]
+    )
     assert set(importlib.import_module(module).__all__) <= set(re.findall(r"`(\w+)`", section))
 
 
@@ -71,4 +76,4 @@ def test_examples_run_and_links_lead_somewhere(page):
 
 
 if __name__ == "__main__":
-    (ROOT / "docs/cli.md").write_text(command_reference(), "utf-8")
+    (ROOT / "docs/reference/cli.md").write_text(command_reference(), "utf-8")

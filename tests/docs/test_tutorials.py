@@ -62,3 +62,18 @@ def test_add_a_solver(follow, python):
     assert (solved["solver"], solved["answers"][0]["exact"]) == ("keywords", "3")
     assert compared["solvers"]["keywords"]["correct"] < compared["solvers"]["gede"]["correct"]
     python("-c", re.findall(r"```python\n(.*?)```", text, re.DOTALL)[-1], path=[site])
+
+
+def test_the_first_steps(cli, root, tmp_path, monkeypatch):
+    text = (root / "docs/start.md").read_text("utf-8")
+    monkeypatch.chdir(tmp_path)
+    lines = (
+        "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL))
+        .replace(" docs/", f" '{root}'/docs/")
+        .splitlines()
+    )
+    eggs, pears, system, _, sheet, _ = (
+        "serve" in line or cli(*shlex.split(line)[1:]).stdout for line in lines
+    )
+    assert re.sub(r"\d+% ", "", eggs) in re.sub(r"\d+% ", "", text)
+    assert pears.startswith("答案：150 棵") and "$x = 23$" in system and "marked 3 right, 1 wrong" in sheet

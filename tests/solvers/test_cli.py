@@ -10,7 +10,7 @@ PENS = "A box holds 12 pens. How many pens are in 7 boxes?"
 
 def test_people_see_the_answer_the_numbers_and_the_steps(cli):
     lines = cli("solve", PENS).stdout.splitlines()
-    assert lines[0] == "Answer: 84" and lines[2:] == [
+    assert lines[0] == "Answer: 84 pens" and lines[2:] == [
         "Numbers:",
         "  q0 = 12",
         "  q1 = 7",
@@ -23,7 +23,7 @@ def test_people_see_the_answer_the_numbers_and_the_steps(cli):
     ("expr", "line"),
     [
         ("1/3", "1/3 ≈ 0.33333333"),
-        ("√2", "sqrt(2) ≈ 1.4142136"),
+        ("√2", "√2 ≈ 1.4142136"),
         ("x² = 4", "x = -2  or  x = 2"),
         ("x+y=3; x=1", "x = 1, y = 2"),
     ],
@@ -54,6 +54,10 @@ def test_quantities(cli_json):
         ["solve", PENS, "--beam", "0"],
         ["solve", PENS, "--bean"],
         ["solve", "two", "words"],
+        ["solve", PENS, "--format", "csv"],
+        ["solve", PENS, "--mark", "x"],
+        ["solve", "--input", "x", "--format", "latex"],
+        ["solve", "--input", "x", "--output", "y.xlsx"],
         ["run"],
         ["run", "file", "--expr", "1"],
         ["convert", "--expr", "1"],

@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from mdag_solvers.cli import compare, data, evaluate, listings, programs, solve, train
+from mdag_solvers.cli import compare, data, evaluate, listings, programs, serve, solve, train
 
 
 @click.group(context_settings={"max_content_width": 110})
@@ -23,6 +23,7 @@ for command in (
     solve.quantities,
     programs.run,
     programs.convert,
+    serve.serve,
     listings.operators,
     listings.plugins,
     data.data,

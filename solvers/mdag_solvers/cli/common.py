@@ -13,7 +13,7 @@ import click
 from rich.cells import cell_len, set_cell_size
 
 from mdag import DataError, MdagError
-from mdag_solvers.cli.describe import describe
+from mdag_solvers.explaining.phrases import LANGUAGES
 from mdag_solvers.host import Host, default_host
 from mdag_solvers.progress import is_first_process, note
 from mdag_solvers.solution import Solution
@@ -21,10 +21,22 @@ from mdag_solvers.solving import DEFAULT_BEAM, MAX_BEAM
 
 FILE = click.Path(path_type=Path, readable=False)  # a missing file is the input's fault, not wrong usage
 solver_option = click.option(
-    "--solver", metavar="NAME", help="The solver. By default the model or the language chooses."
+    "--solver",
+    metavar="NAME",
+    help="The solver, or several to ask in turn: gede,llm. By default the model or the language chooses.",
 )
 model_option = click.option(
-    "--model", metavar="DIR_OR_HUB_ID", help="A checkpoint, in place of the bundled model."
+    "--model",
+    metavar="DIR_OR_HUB_ID",
+    help="A checkpoint in place of the bundled model, or a language model.",
+)
+base_url_option = click.option(
+    "--base-url",
+    metavar="URL",
+    help="An OpenAI-compatible server for the llm solver. Problems are sent to it.",
+)
+language_option = click.option(
+    "--language", type=click.Choice(LANGUAGES), help="The language of the steps. By default, the problem's."
 )
 beam_option = click.option(
     "--beam",
@@ -48,7 +60,10 @@ def json_line(data: object, encoding: str | None = "utf-8") -> str:
 
 
 def reports(function: Callable[..., Result | Solution]) -> Callable[..., None]:
-    """Add `--json` to a command, print its result, and exit with 1 where the input is at fault."""
+    """Add `--json` to a command, print its result, and exit with 1 where the input is at fault.
+
+    A solution is printed as the command's options `layout` and `language` say.
+    """
 
     @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
     @functools.wraps(function)
@@ -63,7 +78,10 @@ def reports(function: Callable[..., Result | Solution]) -> Callable[..., None]:
             if outcome.error and not as_json:
                 lead = "Refused" if outcome.status == "refused" else "Error"
                 click.echo(f"{lead} ({outcome.error.kind}): {outcome.error}", err=True)
-            outcome = Result(outcome.to_dict(), describe(outcome), outcome.error is not None)
+            text = ""
+            if outcome.execution and not as_json:
+                text = outcome.explain(options.get("layout") or "text", language=options.get("language"))
+            outcome = Result(outcome.to_dict(), text, outcome.error is not None)
         if is_first_process() and outcome.data is not None and (as_json or outcome.text):
             click.echo(json_line(outcome.data, sys.stdout.encoding) if as_json else outcome.text)
         if outcome.failed:

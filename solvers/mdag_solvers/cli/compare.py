@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from mdag_solvers.chain import Choice
 from mdag_solvers.cli.common import (
     FILE,
     Result,
@@ -67,7 +68,7 @@ def compare(
     rows = read_files(files, host.formats.values())
     require_answers(rows)
     for solver, model in entrants.values():  # so that the last one's typo does not cost the first one's run
-        host.load_solver(solver, model, "")
+        Choice(solver, model).load(host)
     wordings = wordings_of(seen, host)
     with scoring_team() as team:
         results = {

@@ -9,6 +9,7 @@ import click
 from mdag_solvers.cli.common import (
     FILE,
     Result,
+    base_url_option,
     beam_option,
     load_host,
     model_option,
@@ -62,6 +63,7 @@ def _cross_validate(
 @files_argument
 @solver_option
 @model_option
+@base_url_option
 @beam_option
 @seen_option
 @click.option("--predictions", type=FILE, help="Write each row's result here, as JSON Lines.")
@@ -75,6 +77,7 @@ def evaluate(
     files: tuple[Path, ...],
     solver: str | None,
     model: str | None,
+    base_url: str | None,
     beam: int,
     seen: tuple[Path, ...],
     predictions: Path | None,
@@ -87,7 +90,7 @@ def evaluate(
     """Score a solver on every row of FILES against the gold answers."""
     if (
         bool(folds) != bool(output)
-        or (folds and (model or seen))
+        or (folds and (model or base_url or seen))
         or (not folds and (config or data_dir or seed is not None))
     ):
         raise click.UsageError(
@@ -105,7 +108,14 @@ def evaluate(
     else:
         with scoring_team() as team:
             results = predict_together(
-                rows, team, solver=solver, model=model, beam=beam, host=host, seen=wordings_of(seen, host)
+                rows,
+                team,
+                solver=solver,
+                model=model,
+                base_url=base_url,
+                beam=beam,
+                host=host,
+                seen=wordings_of(seen, host),
             )
     write_records(predictions, results)
     summary = summarise(results, beam)

@@ -3,28 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import asdict
-from typing import Any
 
 import click
 
 from mdag import PluginError
 from mdag.signatures import look_up
-from mdag_operators import Operator
 from mdag_solvers.cli.common import Result, load_host, reports, table
 from mdag_solvers.host import default_host
-
-
-def _operator_dict(operator: Operator) -> dict[str, Any]:
-    signature = operator.signature
-    return {
-        "name": operator.name,
-        "parameters": operator.parameters,
-        "shapes": [{"inputs": ins, "outputs": outs} for ins, outs in signature.shapes(3).items()],
-        "family": signature.is_family,
-        "commutative": signature.commutative,
-        "expands": signature.expansion is not None,
-        "help": operator.help,
-    }
 
 
 @click.group(invoke_without_command=True)
@@ -35,7 +20,7 @@ def operators() -> Result:
         return Result(None)
     found = load_host().operators.values()
     rows = [(f"{op.name}({', '.join(op.parameters)})", op.help.partition("\n")[0]) for op in found]
-    return Result({"operators": [*map(_operator_dict, found)]}, table(("Operator", "What it does"), rows))
+    return Result({"operators": [op.to_dict() for op in found]}, table(("Operator", "What it does"), rows))
 
 
 @operators.command()

@@ -8,8 +8,9 @@ import click
 
 from mdag_operators import execute
 from mdag_solvers import conversion
-from mdag_solvers.cli.common import FILE, Result, load_host, reports
+from mdag_solvers.cli.common import FILE, Result, language_option, load_host, reports
 from mdag_solvers.data.files import read_text
+from mdag_solvers.explaining.rendering import FORMATS
 from mdag_solvers.solution import Solution
 
 _file = click.argument("file", type=FILE, required=False)
@@ -31,8 +32,12 @@ def _source(file: Path | None, expr: str | None) -> tuple[str, str]:
 @click.command()
 @_file
 @_expr
+@click.option(
+    "--format", "layout", type=click.Choice([*FORMATS]), help="How the steps are written.  [default: text]"
+)
+@language_option
 @reports
-def run(file: Path | None, expr: str | None) -> Solution:
+def run(file: Path | None, expr: str | None, layout: str | None, language: str | None) -> Solution:
     """Run a program, an infix expression or equations. FILE may be - for standard input."""
     text, form = _source(file, expr)
     registry = load_host().operators

@@ -3,34 +3,36 @@
 from __future__ import annotations
 
 import re
-import sys
-from collections import Counter
-from contextlib import ExitStack
 from pathlib import Path
 
 import click
 
+from mdag_operators.values import display
 from mdag_solvers import solving
+from mdag_solvers.chain import Choice
 from mdag_solvers.cli.common import (
     FILE,
     Result,
+    base_url_option,
     beam_option,
-    json_line,
+    language_option,
     load_host,
     model_option,
     reports,
     require_apart,
     solver_option,
 )
-from mdag_solvers.cli.describe import describe_quantities
 from mdag_solvers.data.files import read_text
-from mdag_solvers.data.reading import read_rows
-from mdag_solvers.progress import progress_bar
+from mdag_solvers.explaining.rendering import FORMATS
+from mdag_solvers.progress import note
 from mdag_solvers.quantities import find_quantities
-from mdag_solvers.rows import solve_row
 from mdag_solvers.solution import Solution, quantity_dict
-from mdag_solvers.storage import replacing
+from mdag_solvers.worksheets.batch import solve_sheet
+from mdag_solvers.worksheets.journal import journal_of
+from mdag_solvers.worksheets.layouts import Csv, JsonLines
+from mdag_solvers.worksheets.sheet import read_sheet
 
+_TABLES = ("jsonl", "csv")
 _TAKES_TEXT = {"ignore_unknown_options": True}  # a problem may begin "-5 degrees"
 
 
@@ -49,47 +51,68 @@ def _text(words: tuple[str, ...]) -> str:
     "--input", "source", type=FILE, help="Solve a file: JSON Lines, JSON, CSV, TSV, xlsx or plain text."
 )
 @click.option(
-    "--output", type=FILE, help="Where a file's results go, as JSON Lines. By default, standard output."
+    "--output",
+    type=FILE,
+    help="Where a file's results go. An interrupted run resumes. By default, standard output.",
 )
+@click.option(
+    "--mark", "column", metavar="COLUMN", help="Mark the students' answers in this column of the file."
+)
+@click.option(
+    "--format",
+    "layout",
+    type=click.Choice([*FORMATS, *_TABLES]),
+    help="How the steps are written, or a file's results. By default text, or by the output's suffix.",
+)
+@language_option
 @solver_option
 @model_option
+@base_url_option
 @beam_option
 @reports
 def solve(
     words: tuple[str, ...],
     source: Path | None,
     output: Path | None,
+    column: str | None,
+    layout: str | None,
+    language: str | None,
     solver: str | None,
     model: str | None,
+    base_url: str | None,
     beam: int,
 ) -> Result | Solution:
     """Solve a word problem, or a file of them. TEXT may be - for standard input."""
-    if bool(words) == (source is not None) or (output and not source):
-        raise click.UsageError("Give either a problem, or --input with an optional --output.")
+    if bool(words) == (source is not None) or ((output or column) and not source):
+        raise click.UsageError("Give either a problem, or --input with an optional --output and --mark.")
+    if layout and (layout in _TABLES) != (source is not None):
+        raise click.UsageError(
+            f"A file's results are {' or '.join(_TABLES)}; a problem's, {', '.join(FORMATS)}."
+        )
+    choice = Choice(solver, model, base_url)
     if source is None:
-        return solving.solve(_text(words), solver=solver, model=model, beam=beam, host=load_host())
+        return solving.solve(_text(words), **choice._asdict(), beam=beam, host=load_host())
 
     output = None if str(output) == "-" else output
+    suffix = output.suffix.lower() if output else ""
+    if suffix in (".xlsx", ".xls", ".ods"):
+        raise click.UsageError("Results are written as .csv, which spreadsheets open, or as .jsonl.")
     require_apart([output], [source])
+    require_apart([output and journal_of(output)], [source])
     host = load_host()
-    rows = read_rows(source, host.formats.values())
-    counts: Counter[str] = Counter()
-    with ExitStack() as stack:
-        file = sys.stdout
-        if output:
-            draft = stack.enter_context(replacing(output))
-            file = stack.enter_context(draft.open("w", encoding="utf-8", errors="backslashreplace"))
-        advance = stack.enter_context(progress_bar("Solving", len(rows)))
-        for number, row in enumerate(rows, 1):
-            solution = solve_row(row, solver=solver, model=model, beam=beam, host=host)
-            counts[solution.status] += 1
-            head = {"format": "mdag-result/1", "id": number if row.id is None else row.id}
-            print(json_line(head | solution.to_dict(), file.encoding), file=file)
-            advance()
-    summary = f"Wrote {len(rows):,} rows to {output}: " + ", ".join(
-        f"{n:,} {status}" for status, n in counts.items()
+    sheet = read_sheet(source, host.formats.values(), column)
+    table = Csv(sheet, language) if (layout or suffix[1:]) == "csv" else JsonLines(sheet)
+    try:
+        counts = solve_sheet(sheet, table, output, choice, beam, host)
+    except KeyboardInterrupt:
+        if output and journal_of(output).exists():
+            note(f"Interrupted. {output} has the rows so far; run the same command to go on.")
+        raise
+    tallies = (
+        ", ".join(f"{n:,} {name}" for name, n in counts.get(key, {}).items()) for key in ("statuses", "marks")
     )
-    return Result({"rows": len(rows), "statuses": counts, "output": str(output)} if output else None, summary)
+    summary = f"Wrote {counts['rows']:,} rows to {output}: " + "; marked ".join(filter(None, tallies))
+    return Result(counts | {"output": str(output)} if output else None, summary)
 
 
 @click.command(context_settings=_TAKES_TEXT)
@@ -98,6 +121,8 @@ def solve(
 def quantities(words: tuple[str, ...]) -> Result:
     """Show the numbers found in a text."""
     found = find_quantities(_text(words))
-    return Result(
-        {"quantities": [*map(quantity_dict, found)]}, "\n".join(describe_quantities(found)) or "No numbers."
-    )
+    lines = [
+        f"{q.name} = {display(q.value)}" + f'  ("{" ".join(q.text.split())}")' * (q.text != display(q.value))
+        for q in found
+    ]
+    return Result({"quantities": [*map(quantity_dict, found)]}, "\n".join(lines) or "No numbers.")

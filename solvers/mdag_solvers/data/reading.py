@@ -37,6 +37,10 @@ TYPE = ("type", "category", "类型")
 
 def read_rows(path: Path, formats: Iterable[DataFormat]) -> list[Row]:
     """Return one row for each record of a file. One that can't be read has a `fault`."""
+    return [row for row, _ in read_with_records(path, formats)]
+
+
+def read_with_records(path: Path, formats: Iterable[DataFormat]) -> list[tuple[Row, Record]]:
     ranked = sorted(formats, key=lambda known: -len(known.fields))
 
     def is_header(names: Collection[str]) -> bool:
@@ -47,7 +51,7 @@ def read_rows(path: Path, formats: Iterable[DataFormat]) -> list[Row]:
         found = records[0].fault or f"its fields are {listing(records[0].fields)}"
         raise DataError(f"{path}: no row has a field `text`; on {records[0].place}, {found}")
     mark = decimal_mark((_first(record.fields, ANSWER) for record in records), records[0].delimiter)
-    return [_row(record, ranked, mark) for record in records]
+    return [(_row(record, ranked, mark), record) for record in records]
 
 
 def read_files(paths: Iterable[Path | str], formats: Collection[DataFormat]) -> list[Row]:

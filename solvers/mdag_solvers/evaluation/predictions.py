@@ -8,6 +8,7 @@ from typing import Any
 
 from mdag import Call, DataError, Graph, MdagError, lower
 from mdag_operators import Registry
+from mdag_solvers.chain import Choice
 from mdag_solvers.data.generating import answer_text
 from mdag_solvers.data.labels import parse_label
 from mdag_solvers.data.matching import matches
@@ -15,7 +16,6 @@ from mdag_solvers.data.overlap import Wordings
 from mdag_solvers.data.rows import Row
 from mdag_solvers.host import Host
 from mdag_solvers.progress import progress_bar
-from mdag_solvers.quantities import detect_language
 from mdag_solvers.rows import solve_row
 
 Prediction = dict[str, Any]
@@ -45,18 +45,19 @@ def predict(
     model: str | None,
     beam: int,
     host: Host,
+    base_url: str | None = None,
     seen: Wordings | None = None,
 ) -> list[Prediction]:
     """Return a prediction for each row. `rank` is the place of the first right one of its answers."""
-    if rows and (
-        solver or model or any(detect_language(rows[0].text) in s.languages for s in host.solvers.values())
-    ):
-        host.load_solver(solver, model, detect_language(rows[0].text))  # so that no latency includes loading
+    choice = Choice(solver, model, base_url)
+    choice.load(host)  # so that no latency includes loading
+    if rows and not any(choice):
+        solve_row(rows[0], choice, beam, host)
     predictions = []
     with progress_bar("Scoring", len(rows)) as advance:
         for row in rows:
             started = time.perf_counter()
-            solution = solve_row(row, solver=solver, model=model, beam=beam, host=host)
+            solution = solve_row(row, choice, beam, host)
             seconds = time.perf_counter() - started
             runs = [solution.execution, *solution.alternatives] if solution.execution else []
             rank = next((place for place, run in enumerate(runs, 1) if matches(run, row)), None)

@@ -9,6 +9,7 @@ from tokenizers import Tokenizer
 
 from mdag import DataError, LimitError, ModelError
 from mdag_solvers.plugin import Example, Problem
+from mdag_solvers.quantities._language import LANGUAGE_NAMES
 
 TOKENIZER_FILE = "tokenizer.json"
 
@@ -41,8 +42,9 @@ def load_tokenizer(content: str) -> Tokenizer:
 def check_problem(problem: Problem | Example, languages: Collection[str], max_quantities: int) -> None:
     """Refuse a problem in a language that the model never saw, or with too many numbers."""
     if problem.language not in languages:
+        known = " and ".join(LANGUAGE_NAMES.get(language, language) for language in languages)
         raise DataError(
-            f"the model was trained on {', '.join(languages)} text, and this is {problem.language}"
+            f"the model was trained on {known} text, and this is {LANGUAGE_NAMES[problem.language]}"
         )
     if (count := len(problem.quantities)) > max_quantities:
         raise LimitError(f"the problem has {count} numbers, and the model takes {max_quantities}")

@@ -3,6 +3,7 @@
 import re
 
 _HAN = re.compile(r"[\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
+LANGUAGE_NAMES = {"en": "English", "zh": "Chinese"}
 _ENGLISH_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{3,}")
 
 

@@ -22,11 +22,17 @@ class Record(NamedTuple):
     fields: Mapping[str, Any]
     fault: str = ""
     delimiter: str = ""  # of a CSV file; it hints at how numbers are written
+    headings: tuple[str, ...] = ()  # the fields' names as they were typed
 
     @classmethod
     def of(cls, place: str, fields: Mapping[str, Any], delimiter: str = "") -> Record:
         named: dict[str, Any] = {}
-        for name, value in fields.items():
-            named.setdefault(field_name(name), value)
+        headings = []
+        for heading, value in fields.items():
+            if (name := field_name(heading)) not in named:
+                named[name] = value
+                headings.append(heading)
         damaged = any(isinstance(value, str) and "\udfff" in value for value in named.values())
-        return cls(place, named, "it holds bytes that are not valid UTF-8" * damaged, delimiter)
+        return cls(
+            place, named, "it holds bytes that are not valid UTF-8" * damaged, delimiter, tuple(headings)
+        )

@@ -47,9 +47,8 @@ def _records(table: _Table, header: int, label: str, delimiter: str = "") -> lis
             continue
         if delimiter and len(names) == 1:
             cells = [delimiter.join(cells)]
-        record = Record.of(
-            f"{label} {number}", {n: c for n, c in zip(names, cells, strict=False) if n}, delimiter
-        )
+        columns = zip(names, table[header][1], cells, strict=False)
+        record = Record.of(f"{label} {number}", {str(h).strip(): c for n, h, c in columns if n}, delimiter)
         if delimiter and not all(map(_is_blank, cells[len(names) :])):
             fault = f"it has {len(cells)} cells for {len(names)} columns; quote cells that hold {delimiter!r}"
             record = record._replace(fault=fault)

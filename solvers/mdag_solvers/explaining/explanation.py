@@ -1,0 +1,144 @@
+"""Lays a solution out as an answer, notes and sections, in English or Chinese."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, NamedTuple
+
+from mdag.literals import format_decimal
+from mdag_operators import Execution, Value
+from mdag_operators.graphs import input_values, value_of
+from mdag_operators.values import is_approximate
+from mdag_solvers.explaining import formulas
+from mdag_solvers.explaining.formulas import digits, joined, name, number
+from mdag_solvers.explaining.givens import assumed_constants, meaning_of, unused_inputs
+from mdag_solvers.explaining.phrases import LANGUAGES, Line, join, say, word
+from mdag_solvers.explaining.steps import explain_equations, explain_step, unknowns_of
+from mdag_solvers.explaining.units import singular
+from mdag_solvers.quantities import detect_language
+
+if TYPE_CHECKING:
+    from mdag_solvers.solution import Solution
+
+_MOST_ITEMS = 200
+
+
+class Item(NamedTuple):
+    """`names` are the values of the program that it is about. A step shows them as its `label`."""
+
+    names: tuple[str, ...]
+    lines: Sequence[Line]
+    label: str = ""
+
+
+class Section(NamedTuple):
+    key: str  # numbers, steps, assumed or unused
+    title: str
+    items: Sequence[Item]
+
+
+class Explanation(NamedTuple):
+    language: str
+    problem: str
+    answer: Line
+    notes: Sequence[Line] = ()
+    sections: Sequence[Section] = ()
+
+
+def _amount(value: Value, unit: str | None = None, label: str = "") -> Line:
+    """Write a value as a fraction and as a decimal, with its unit or its name."""
+    short = format_decimal(value, 6) if isinstance(value, Fraction) else None
+    other_form = (" (= ", formulas.fraction(value), ")") if short and "." in short else ()
+    if unit and unit in "$€£" and short:
+        cents = digits(short.lstrip("-") + "0" * (short[-2:-1] == "."))
+        return ("-" * (value < 0) + unit, cents, *other_form)
+    shown, is_exact = number(value), not is_approximate(value)
+    if is_exact and not short:
+        shown = joined(shown, "≈", formulas.decimal(value))
+    if label:
+        return (joined(name(label), "=" if is_exact else "≈", shown), *other_form)
+    after = [" " + (singular(unit) if value == 1 else unit)] if unit else []
+    return (*["≈ "] * (not is_exact), shown, *after, *other_form)
+
+
+def answer_line(run: Execution, unit: str | None, language: str) -> Line:
+    if len(run.answers) == 1 and (unit or not run.solutions):
+        return _amount(run.answers[0].value, unit)
+    systems = [step.operation.outputs for step in run.steps if step.operator.name == "linsolve"]
+    letters = dict(zip(systems[0], unknowns_of(systems[0]), strict=True)) if len(systems) == 1 else {}
+    width = len({answer.name for answer in run.answers}) if run.solutions else len(run.answers)
+    amounts = [_amount(value, label=letters.get(key, key)) for key, value in run.answers]
+    rows = [join(", ", language, amounts[start : start + width]) for start in range(0, len(amounts), width)]
+    return join("  or  ", language, rows)
+
+
+def _notes(solution: Solution, run: Execution, language: str) -> Iterator[Line]:
+    if run.undetermined:
+        yield say("Undetermined: {}", language, ", ".join(run.undetermined))
+    if solution.confidence is not None:
+        yield say("Confidence: {} ({})", language, f"{solution.confidence:.0%}", str(solution.solver))
+    elif solution.solver:
+        yield say("Solver: {}", language, solution.solver)
+    for other in solution.also_asked:
+        outcome = other.error.message if other.error else word("unsure", language)
+        yield say("Also asked {}: {}", language, str(other.solver), outcome)
+
+
+def _sections(solution: Solution, run: Execution, language: str) -> Iterator[Section]:
+    program = run.equations or run.program
+    values, unused = input_values(program.inputs), set(unused_inputs(program))
+    # After an edit, an input may no longer be what the text says.
+    found = {q.name: q for q in solution.quantities if values.get(q.name) == q.value}
+    quoted = {key: f"“{' '.join(quantity.text.split())}”" for key, quantity in found.items()}
+
+    def given(key: str) -> Item:
+        shown = number(values[key])
+        source = [f"  ({quoted[key]})"] if key in found and found[key].text != shown.text else []
+        return Item((key,), [(joined(name(key), "=", shown), *source)])
+
+    if run.equations:
+        steps = [Item(run.equations.unknowns, [*explain_equations(run, run.equations, language)])]
+    else:
+        steps = [
+            Item(step.operation.outputs, explain_step(step, language), ", ".join(step.operation.outputs))
+            for step in run.steps[:_MOST_ITEMS]
+        ]
+        if len(run.steps) > _MOST_ITEMS:
+            steps.append(Item((), [say("… and {} more", language, f"{len(run.steps) - _MOST_ITEMS:,}")]))
+    assumed = [
+        Item((key,), [say("{} is {}", language, quoted[key], number(quantity.value))])
+        for key, quantity in found.items()
+        if quantity.kind == "word" and key not in unused
+    ]
+    for constant in assumed_constants(program) if solution.text else ():
+        shown, meaning = number(value_of(constant, {})), meaning_of(constant, solution.text)
+        assumed.append(
+            Item((), [say("{}: {}", language, shown, word(meaning, language)) if meaning else (shown,)])
+        )
+    for key, title, items in (
+        ("numbers", "Numbers", [given(key) for key in values if key not in unused]),
+        ("steps", "Steps", steps),
+        ("assumed", "Assumed", assumed),
+        ("unused", "Not used", [given(key) for key in values if key in unused]),
+    ):
+        if items:
+            yield Section(key, word(title, language), items)
+
+
+def explain(solution: Solution, language: str | None = None) -> Explanation:
+    """Word a solution, by default in its problem's language."""
+    language = language or detect_language(solution.text)
+    if language not in LANGUAGES:
+        raise ValueError(f"language must be one of {', '.join(LANGUAGES)}, not {language!r}")
+    if (run := solution.execution) is None:
+        phrase = "Refused: {}" if solution.status == "refused" else "Error: {}"
+        return Explanation(language, solution.text, say(phrase, language, str(solution.error)))
+    lead = word("Best guess (unsure): " if solution.status == "unsure" else "Answer: ", language)
+    return Explanation(
+        language,
+        solution.text,
+        (lead, *answer_line(run, solution.unit, language)),
+        [*_notes(solution, run, language)],
+        [*_sections(solution, run, language)],
+    )

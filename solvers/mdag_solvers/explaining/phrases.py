@@ -1,0 +1,84 @@
+"""Every phrase of an explanation, in English and in Chinese."""
+
+from __future__ import annotations
+
+import re
+
+from mdag_solvers.explaining.formulas import Formula
+
+Line = tuple[str | Formula, ...]
+LANGUAGES = ("en", "zh")
+_CHINESE = {
+    "Answer: ": "答案：",
+    "Best guess (unsure): ": "最可能的答案（不确定）：",
+    "  or  ": "  或  ",
+    ", ": "，",
+    "Numbers": "已知",
+    "Steps": "步骤",
+    "Assumed": "题目之外的数",
+    "Not used": "未用到的数",
+    "Confidence: {} ({})": "置信度：{}（{}）",
+    "Solver: {}": "求解器：{}",
+    "Also asked {}: {}": "也问过 {}：{}",
+    "unsure": "不确定",
+    "Refused: {}": "无法作答：{}",
+    "Error: {}": "错误：{}",
+    "Undetermined: {}": "无法确定：{}",
+    "… and {} more": "……另有 {} 步",
+    "{} is {}": "{}是 {}",
+    "{}: {}": "{}：{}",
+    "Solve {}": "解 {}",
+    "and {}": "且 {}",
+    "Collect terms: {}": "整理得 {}",
+    "Solution: {}": "解得 {}",
+    "Check: {}": "检验：{}",
+    "Keep the solutions with {}": "由题意，取满足 {} 的解",
+    "Solve the equations, which are too long to show": "解方程（过长，从略）",
+    "{} is greatest at {}": "{} 在 {} 处取得最大值",
+    "{} is least at {}": "{} 在 {} 处取得最小值",
+    "There, {}": "此时 {}",
+    "Integrate {} from {} to {}": "求 {} 从 {} 到 {} 的积分",
+    "An antiderivative is {}": "一个原函数是 {}",
+    "The discriminant is {}": "判别式为 {}",
+    "{} rounded down is {}": "{} 向下取整得 {}",
+    "{} rounded up is {}": "{} 向上取整得 {}",
+    "The remainder of {} is {}": "{} 的余数是 {}",
+    "The greatest common divisor of {} is {}": "{} 的最大公因数是 {}",
+    "The least common multiple of {} is {}": "{} 的最小公倍数是 {}",
+    "The least of {} is {}": "{} 中最小的是 {}",
+    "The greatest of {} is {}": "{} 中最大的是 {}",
+    "Of {} things, {} can be chosen in {} ways": "从 {} 个中选 {} 个，共 {} 种选法",
+    "Of {} things, {} can be put in order in {} ways": "从 {} 个中选 {} 个排列，共 {} 种排法",
+    "the days in a week": "一周的天数",
+    "the months in a year": "一年的月数",
+    "the inches in a foot": "一英尺的英寸数",
+    "the feet in a yard": "一码的英尺数",
+    "the hours in a day": "一天的小时数",
+    "the days in a month": "一个月的天数",
+    "the weeks in a year": "一年的周数",
+    "the days in a year": "一年的天数",
+    "the minutes in an hour, or seconds in a minute": "时、分、秒之间的进率",
+    "the seconds in an hour": "一小时的秒数",
+    "the whole, in percent": "百分数的分母",
+    "the cents in a dollar": "一美元的美分数",
+    "the step between two metric units": "单位之间的进率",
+    "the legs of an animal": "一只动物的腿数",
+    "the value of a coin": "硬币的面值",
+    "an approximation of π": "圆周率的近似值",
+}
+
+
+def word(phrase: str, language: str) -> str:
+    return _CHINESE[phrase] if language == "zh" else phrase
+
+
+def say(phrase: str, language: str, *parts: str | Formula | Line) -> Line:
+    """Put parts in the place of a phrase's braces."""
+    line: list[str | Formula] = []
+    for text, part in zip(re.split("{}", word(phrase, language)), [*parts, ""], strict=True):
+        line += [text, *([part] if isinstance(part, str | Formula) else part)]
+    return tuple(filter(None, line))
+
+
+def join(separator: str, language: str, lines: list[Line]) -> Line:
+    return tuple(part for line in lines for part in (word(separator, language), *line))[1:]

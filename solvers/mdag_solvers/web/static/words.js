@@ -1,0 +1,52 @@
+// The page's own words. Those of the steps come from the server.
+export const WORDS = {
+  en: {
+    tagline: "Word problems, worked exactly",
+    problem: "Problem",
+    solve: "Solve",
+    solving: "Solving…",
+    solver: "Solver",
+    default: "Default",
+    example: "Example",
+    keys: "Enter solves; Shift+Enter starts a new line",
+    restore: "Back to the solver's reading",
+    edited: "Your version. The arithmetic is exact; the reading is yours.",
+    unsure: "The solver may have misread the problem. Check the steps.",
+    graph: "Graph",
+    program: "Program",
+    operators: "Operators",
+    others: "Other readings",
+    change: "Change the number",
+    write: "# Write the working, such as: answer = add(q0, 1)",
+    offline: "The server does not answer. Is `mdag serve` still running?",
+  },
+  zh: {
+    tagline: "应用题，精确求解",
+    problem: "题目",
+    solve: "求解",
+    solving: "求解中…",
+    solver: "求解器",
+    default: "默认",
+    example: "示例",
+    keys: "Enter 求解，Shift+Enter 换行",
+    restore: "恢复求解器的解法",
+    edited: "这是你修改后的解法。计算是精确的，思路请自行核对。",
+    unsure: "求解器可能理解有误，请核对步骤。",
+    graph: "计算图",
+    program: "程序",
+    operators: "运算符",
+    others: "其他解法",
+    change: "修改数字",
+    write: "# 在此写出步骤，例如：answer = add(q0, 1)",
+    offline: "服务器没有响应。`mdag serve` 还在运行吗？",
+  },
+};
+
+export const EXAMPLES = {
+  en: [
+    "Mia has 20 dollars. She buys 3 notebooks for 4 dollars each. How many dollars does she have left?",
+    "A farm has chickens and rabbits, with 35 heads and 94 legs. How many chickens and how many rabbits are there?",
+    "A box holds 12 pens. How many pens are in 7 boxes?",
+  ],
+  zh: ["一盒有12支笔，7盒一共有多少支笔？", "笼子里有鸡和兔，共有35个头，94只脚，鸡和兔各有多少只？"],
+};

@@ -1,0 +1,1 @@
+"""A file of problems: solved row by row, marked, and written as it goes."""

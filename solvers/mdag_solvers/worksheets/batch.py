@@ -1,0 +1,65 @@
+"""Solves a worksheet in order, and writes each result as soon as it is known."""
+
+from __future__ import annotations
+
+import hashlib
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from mdag import DataError
+from mdag_solvers.chain import Choice
+from mdag_solvers.host import Host
+from mdag_solvers.progress import note, progress_bar
+from mdag_solvers.rows import solve_row
+from mdag_solvers.worksheets.journal import resuming
+from mdag_solvers.worksheets.layouts import Csv, JsonLines, Outcome
+from mdag_solvers.worksheets.sheet import Sheet
+
+
+def solve_sheet(
+    sheet: Sheet, layout: Csv | JsonLines, output: Path | None, choice: Choice, beam: int, host: Host
+) -> dict[str, Any]:
+    """Write the results to a file, which resumes, or else to standard output. Returns the counts."""
+    choice.load(host)
+    settings = (choice, beam, layout.header, sheet.marked, sheet.decimal_mark)
+    digests = [
+        hashlib.blake2b(ascii((settings, record.fields, record.fault)).encode(), digest_size=8).hexdigest()
+        for _, record in sheet.rows
+    ]
+    statuses: Counter[str] = Counter()
+    marks: Counter[str | None] = Counter()
+
+    def results(done: int) -> Iterator[tuple[str, bytes, str, str | None]]:
+        with progress_bar("Solving", len(sheet.rows), done) as advance:
+            for index, (row, record) in enumerate(sheet.rows[done:], done):
+                solution = solve_row(row, choice, beam, host)
+                mark = sheet.mark(row, record, solution)
+                line = layout.line(Outcome(index + 1 if row.id is None else row.id, record, solution, mark))
+                content = (line if index else layout.header + line).encode("utf-8", "backslashreplace")
+                statuses[solution.status] += 1
+                marks[mark.verdict if mark else None] += 1
+                yield digests[index], content, solution.status, mark.verdict if mark else None
+                advance()
+
+    if output is None or (output.exists() and not output.is_file()):  # such as a pipe
+        with ExitStack() as stack:
+            try:
+                stream = stack.enter_context(output.open("wb")) if output else sys.stdout.buffer
+            except OSError as error:
+                raise DataError(f"can't write {output}: {error.strerror}") from error
+            for _, content, _, _ in results(0):
+                stream.write(content)
+                stream.flush()
+    else:
+        with resuming(output, digests) as file:
+            if file.kept:
+                note(f"Resuming after row {len(file.kept):,} of {len(digests):,}.")
+            statuses.update(entry.status for entry in file.kept)
+            marks.update(entry.mark for entry in file.kept)
+            for result in results(len(file.kept)):
+                file.write(*result)
+    return {"rows": len(digests), "statuses": statuses} | ({"marks": marks} if sheet.marked else {})

@@ -1,0 +1,128 @@
+"""The page in Chromium. With MDAG_SCREENSHOTS set to a folder, pictures are saved there."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+expect.set_options(timeout=30_000)
+PENS = "A box holds 12 pens. How many pens are in 7 boxes?"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-background-networking"])
+
+
+@pytest.fixture
+def page(browser, server):
+    page, faults = browser.new_page(viewport={"width": 1000, "height": 700}), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
+    page.goto(server.url)
+    expect(page.locator("#solver option")).to_have_count(3)
+    yield page
+    page.close()
+    assert not faults
+
+
+def solve(page, text):
+    page.fill("#text", text)
+    with page.expect_response("**/solve"):
+        page.press("#text", "Enter")
+
+
+def picture(page, name):
+    if folder := os.environ.get("MDAG_SCREENSHOTS"):
+        page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
+
+
+def test_by_keyboard_alone_a_problem_is_solved_and_a_number_changed(page):
+    page.keyboard.insert_text(PENS)
+    page.keyboard.press("Enter")
+    expect(page.locator("#answer")).to_have_text("Answer: 84 pens")
+    expect(page.locator("#notes")).to_contain_text("Confidence")
+    for _ in range(4):
+        page.keyboard.press("Tab")
+    expect(page.locator("#story input").first).to_be_focused()
+    expect(page.locator(".node.lit")).to_have_attribute("data-names", "q0")
+    page.keyboard.type("half")
+    expect(page.locator("#answer")).to_contain_text("3.5 pens")
+    expect(page.locator("#program")).to_have_value(re.compile("^q0 = 1/2\n"))
+    page.keyboard.type("x")
+    expect(page.locator("#story input").first).to_have_attribute("aria-invalid", "true")
+    page.press("#restore", "Enter")
+    expect(page.locator("#answer")).to_have_text("Answer: 84 pens")
+    expect(page.locator("#story input").first).to_have_value("12")
+
+
+def test_the_graph_is_linked_to_the_text(page):
+    page.click("#example")
+    expect(page.locator("#answer")).to_have_text("Answer: $8")
+    step = page.locator(".node.step").first
+    step.hover()
+    assert [field.input_value() for field in page.locator("#story input.lit").all()] == ["3", "4"]
+    expect(page.locator("#working li.lit")).to_have_count(1)
+    picture(page, "page")
+    page.locator("#readings button").first.click()
+    expect(page.locator("#notes")).to_contain_text("Your version")
+    expect(page.locator("#answer")).not_to_have_text("Answer: $8")
+
+
+def test_an_edited_program_runs_at_once_and_its_error_is_shown_in_place(page):
+    solve(page, PENS)
+    page.fill("#program", "q0 = 12\nq1 = 7\nq2 = mull(q0, q1)")
+    expect(page.locator("#fault")).to_contain_text(
+        re.compile(r"line 3.*\^\^\^\^.*Did you mean mul", re.DOTALL)
+    )
+    picture(page, "error")
+    page.fill("#program", "q0 = 13\nq1 = 7\nq2 = add(q0, q1)")
+    expect(page.locator("#answer")).to_have_text("Answer: 20 pens")
+    expect(page.locator("#story input.changed")).to_have_value("13")
+    expect(page.locator("#fault")).to_be_empty()
+
+
+def test_users_text_stays_text(page):
+    text = "🙂 <img src=x onerror=alert()><b>Jo</b> has 12 pens & gets 7 more. How many pens has she?"
+    solve(page, text)
+    expect(page.locator("#story")).to_have_text(re.sub(r"\d+", "", text))
+    page.fill("#program", "<img src=x>")
+    expect(page.locator("#fault")).to_contain_text("<img src=x>")
+    expect(page.locator("img, b")).to_have_count(0)
+
+
+def test_switching_solver_and_language(page):
+    solve(page, "一盒有12支笔，7盒一共有多少支笔？")
+    expect(page.locator("#answer")).to_have_text("答案：84 支")
+    expect(page.locator("#solve")).to_have_text("求解")
+    page.select_option("#language", "en")
+    expect(page.locator("#answer")).to_have_text("Answer: 84 支")
+    page.select_option("#solver", "gede")
+    expect(page.locator("#message")).to_contain_text("Chinese")
+    page.fill("#program", "q0 = 12\nq1 = 7\nq2 = mul(q0, q1)")
+    expect(page.locator("#answer")).to_have_text("Answer: 84 支")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A farm has chickens and rabbits, with 35 heads and 94 legs. How many of each?",
+        "笼子里有鸡和兔，共有35个头，94只脚，鸡和兔各有多少只？",
+    ],
+    ids=["en", "zh"],
+)
+def test_it_fits_a_phone(page, text, request):
+    page.set_viewport_size({"width": 340, "height": 700})
+    solve(page, text)
+    expect(page.locator("#graph svg")).to_be_visible()
+    picture(page, f"phone-{request.node.callspec.id}")
+    page.fill("#program", "a = factorial(60)\nb = quadratic_integral(1, a, 1/3, 2, 3)")
+    expect(page.locator("#notes")).not_to_contain_text("%")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 340
