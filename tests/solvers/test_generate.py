@@ -32,7 +32,7 @@ def test_cmwpa_has_three_agreeing_annotations_and_splits_that_share_nothing():
             )
 
 
-@pytest.mark.parametrize("kind", ["cmwpa", "typed", "stories"])
+@pytest.mark.parametrize("kind", ["cmwpa", "typed", "stories", "situations", "curves"])
 def test_generated_files_pass_the_data_check(cli, cli_json, tmp_path, kind):
     cli("data", "generate", kind, "--output", tmp_path, "--sizes", 46, 2, 0)
     report = cli_json("data", "check", tmp_path / "train.jsonl", "--against", tmp_path / "dev.jsonl")

@@ -78,9 +78,9 @@ def check(file: Path, against: tuple[Path, ...], constants: tuple[str, ...]) -> 
 def generate(
     kind: str, output: Path, sizes: tuple[int, ...], operators: tuple[str, ...], seed: int
 ) -> Result:
-    """Generate problems: chains of operations (cmwpa), short typed questions, or stories."""
-    if operators and kind == "stories":
-        raise click.UsageError("Stories do not come from operators' templates; leave out --operator.")
+    """Generate problems: chains of operations (cmwpa), short typed questions, or word problems."""
+    if operators and kind in generating.WRITTEN:
+        raise click.UsageError(f"The {kind} do not come from operators' templates; leave out --operator.")
     counts = dict(zip(("train", "dev", "test"), sizes, strict=True))
     splits = generating.generate(kind, counts, seed, load_host().operators, operators)
     files = {

@@ -69,6 +69,8 @@ def make_example(row: Row, registry: Registry, constants: Collection[Fraction] =
         label = parse_label(row.label, registry)
         if isinstance(label, list):
             program: Program = _align_worked(label, row, Aligner(quantities, constants), registry)
+        elif isinstance(label, Graph) and _is_aligned(label, quantities, constants):
+            program = renamed(label, {name: f"q{index}" for index, name in enumerate(label.names)})
         elif isinstance(label, Graph):
             _require_answer(execute(label, registry), row)
             aligner = Aligner(quantities, constants)
@@ -87,6 +89,13 @@ def make_example(row: Row, registry: Registry, constants: Collection[Fraction] =
     return Example(
         text=row.text, quantities=quantities, language=detect_language(row.text), program=program, graph=graph
     )
+
+
+def _is_aligned(label: Graph, quantities: Sequence[Quantity], constants: Collection[Fraction]) -> bool:
+    """Say whether a label names the quantities as `mdag solve` does, and so says which one each use means."""
+    literals = (o for step in label.operations for o in step.operands if isinstance(o, Fraction))
+    is_named = label.inputs == tuple(Input(quantity.name, quantity.value) for quantity in quantities)
+    return is_named and label == remove_dead_steps(label) and all(value in constants for value in literals)
 
 
 def _require_answer(execution: Execution, row: Row, *, any_root: bool = False) -> None:

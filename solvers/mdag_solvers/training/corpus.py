@@ -11,10 +11,12 @@ from itertools import islice
 
 from mdag import DataError, LimitError
 from mdag_solvers.data.alignment import constants_with
+from mdag_solvers.data.curves import generate_curves
 from mdag_solvers.data.labels import make_example
 from mdag_solvers.data.overlap import Wordings, fingerprint
 from mdag_solvers.data.reading import read_files
 from mdag_solvers.data.rows import Row
+from mdag_solvers.data.situations import generate_situations
 from mdag_solvers.data.stories import generate_stories
 from mdag_solvers.data.templated import generate_typed
 from mdag_solvers.host import Host
@@ -50,6 +52,8 @@ def _generate(
             generate_typed(rng, host.operators),
             settings.templates if settings.templates >= 0 else _REPLAY_TEMPLATES * replay,
         ),
+        (generate_situations(rng), max(settings.situations, 0)),
+        (generate_curves(rng), max(settings.curves, 0)),
     ]
     for name in new_operators:
         wanted = _PER_NEW_TEMPLATE * len(host.operators[name].templates)

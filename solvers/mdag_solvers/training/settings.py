@@ -28,6 +28,8 @@ class Settings:
     dev_limit: int = 1000
     stories: int = -1  # generated problems; by default none, or enough to replay when fine-tuning
     templates: int = -1
+    situations: int = 0
+    curves: int = 0
     constants: list[str] = field(default_factory=list)  # allowed in labels, beside the common ones
     epochs: int = 3
     batch_size: int = 24  # over all processes

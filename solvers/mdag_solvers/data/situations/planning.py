@@ -19,7 +19,7 @@ _Tree = str | Fraction | tuple["_Tree", ...]  # a call is its operator and then 
 
 
 class Plan(NamedTuple):
-    """`sides` is one expression, or the sides of equations in x, y and z, of which `letters` are asked for."""
+    """`sides` is one expression, or the sides of equations in x, y and z. `letters` are those asked for."""
 
     asked: tuple[str, ...]
     given: tuple[str, ...]
@@ -81,9 +81,8 @@ def _propagated(formulas: Mapping[str, _Tree], given: Sequence[str]) -> dict[str
             missing = [other for other in _names(formula) if other not in known]
             if name not in known and not missing:
                 known[name] = _replaced(formula, known)
-            elif name in known and len(missing) == 1:
-                if (found := _isolated(missing[0], formula, name)) is not None:
-                    known[missing[0]] = _replaced(found, known)
+            elif name in known and len(missing) == 1 and (found := _isolated(missing[0], formula, name)):
+                known[missing[0]] = _replaced(found, known)
     return known
 
 

@@ -53,7 +53,7 @@ class Variable:
 
 @dataclass(frozen=True, eq=False)
 class Situation:
-    """`together` has questions that ask for several variables. The facts of an `ordered` one keep their order."""
+    """`together` has questions for several variables at once. If `ordered`, the facts keep their order."""
 
     topic: str
     variables: Mapping[str, Variable]

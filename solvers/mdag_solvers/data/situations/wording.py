@@ -28,8 +28,9 @@ _PEOPLE = {
     Peter Ryan Steve Tariq Victor Wei Yusuf Zach Andre Diego Fred Harry Kenji Tim Mr._Park Mr._Evans""",
 }
 _NAMES = [(name.replace("_", " "), *forms) for forms, names in _PEOPLE.items() for name in names.split()]
-_COUNTS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-sixteen seventeen eighteen nineteen twenty""".split()
+_WORDS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+sixteen seventeen eighteen nineteen twenty"""
+_COUNTS = _WORDS.split()
 _PARTS = {3: "third", 4: "fourth", 5: "fifth", 6: "sixth", 7: "seventh", 8: "eighth", 9: "ninth", 10: "tenth"}
 _PERSON = re.compile(r"\{([PQR])[.}]")
 _QUESTION = re.compile(r"(?:How|What)\b[^.?,]*\?")
@@ -76,7 +77,7 @@ def _is_clause(sentence: str) -> bool:
 
 
 def _with_pronouns(sentences: Sequence[str], rng: random.Random) -> list[str]:
-    """Use he or she for the subject of the sentence before, and anywhere in the question of a story with one person."""
+    """Use he or she for the last sentence's subject; in a story of one person, also inside a sentence."""
     result, subject = [], None
     is_alone = len({person for sentence in sentences for person in _PERSON.findall(sentence)}) == 1
     for sentence in sentences:

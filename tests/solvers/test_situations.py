@@ -1,0 +1,72 @@
+import random
+import re
+import tomllib
+from fractions import Fraction
+
+import pytest
+from preview_situations import check
+
+from mdag import DataError, format_program
+from mdag_operators import Registry, execute
+from mdag_operators.values import to_fraction
+from mdag_solvers.data.curves import LABELS, ask_about, load_curves, typed
+from mdag_solvers.data.labels import make_example
+from mdag_solvers.data.rows import Row
+from mdag_solvers.data.situations import make_problem
+from mdag_solvers.data.situations.bank_files import load_situations, read_situation
+
+SHOP = """
+topic = "shop"
+pens = { is = "7", say = "pens #.", ask = "pens?" }
+pads = { is = "11", say = "pads #.", ask = "pads?" }
+price = { is = "13", say = "price #." }
+things = { is = "pens + pads", say = "things #." }
+bill = { is = "price * pens + 4 * pads", say = "bill #.", ask = "bill?" }
+shelves = { is = "ceil(things / 5)", say = "shelves #." }
+age = { is = "41", say = "age #." }
+"""
+
+
+def test_any_quantity_is_asked_for_from_any_facts_that_settle_it():
+    situation, rng, kinds = read_situation(tomllib.loads(SHOP)), random.Random(0), set()
+    for row in filter(None, (make_problem(situation, rng) for _ in range(120))):
+        asked = re.search(r"(\w+)\?", row.text)[1].lower()
+        example = make_example(row, Registry())
+        assert execute(example.graph).answers[0].value == {"pens": 7, "pads": 11, "bill": 135}[asked]
+        assert f"{asked} " not in row.text.lower() and "41" not in row.label
+        kinds |= {asked, "system" * ("=" in row.label), "spare" * ("41" in row.text)}
+    assert kinds == {"pens", "pads", "bill", "system", "spare", ""}
+
+
+def test_a_formula_may_use_only_earlier_variables():
+    with pytest.raises(DataError, match="uses later"):
+        read_situation({"topic": "", "first": {"is": "later + 1"}, "later": {"is": "2..3"}})
+
+
+def test_every_situation_gives_problems_that_can_be_trained_on():
+    rng = random.Random(0)
+    assert all(check(situation, rng, 1) for situation in load_situations())
+
+
+def test_formulas_are_typed_as_people_do():
+    rng = random.Random(0)
+    forms = {typed([*map(Fraction, (-1, 6, 0))], "t", rng) for _ in range(300)}
+    assert {"-t^2 + 6t", "−t² + 6t", "6t - t^2", "-t^2+6t", "-t**2 + 6*t"} <= forms
+
+
+def test_every_question_about_a_curve_can_be_trained_on():
+    rng, registry = random.Random(0), Registry()
+    for curve in load_curves():
+        for kind in (kind for kind in LABELS if kind in curve):
+            for _ in range(3):
+                row = next(filter(None, (ask_about(curve, kind, rng) for _ in range(200))))
+                answers = execute(make_example(row, registry).graph).answers
+                assert tuple(to_fraction(a.value) for a in answers) == row.answers and not {*row.text} & {
+                    *"{}[]|"
+                }
+
+
+def test_a_label_that_names_the_quantities_keeps_its_choice_among_equal_numbers():
+    label = "q0 = 2\nq1 = 0\nq2 = 3\nq3 = quadratic_integral(q1, q2, q0, 0, 0)"
+    example = make_example(Row("Integrate 2x^2 from 0 to 3.", label), Registry())
+    assert format_program(example.graph) == label
