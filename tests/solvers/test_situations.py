@@ -70,3 +70,31 @@ def test_a_label_that_names_the_quantities_keeps_its_choice_among_equal_numbers(
     label = "q0 = 2\nq1 = 0\nq2 = 3\nq3 = quadratic_integral(q1, q2, q0, 0, 0)"
     example = make_example(Row("Integrate 2x^2 from 0 to 3.", label), Registry())
     assert format_program(example.graph) == label
+
+
+def test_an_article_fits_its_noun_and_a_label_is_no_article():
+    entry = {
+        "topic": "",
+        "ordered": True,
+        "words": {"x": ["egg"]},
+        "cost": {"is": "81", "say": "A {x} in Plan A is $#."},
+    }
+    situation = read_situation(entry | {"two": {"is": "2 * cost", "ask": "Find twice the cost of a {x}."}})
+    assert (
+        make_problem(situation, random.Random(0)).text
+        == "An egg in Plan A is $81. Find twice the cost of an egg."
+    )
+
+
+def test_no_pronoun_follows_a_possessive():
+    entry = {
+        "topic": "",
+        "ordered": True,
+        "cat": {"is": "38", "say": "{P}'s cat is #."},
+        "own": {"is": "45", "say": "{P} is #."},
+    }
+    situation, rng = (
+        read_situation(entry | {"gap": {"is": "own - cat", "ask": "Find the gap."}}),
+        random.Random(0),
+    )
+    assert not any(re.search(r"\bs?he\b", make_problem(situation, rng).text.lower()) for _ in range(20))

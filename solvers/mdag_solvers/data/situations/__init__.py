@@ -9,7 +9,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator
 
-from mdag import MdagError, parse_infix
+from mdag import EquationSet, MdagError, lower, parse_infix
 from mdag_operators import execute
 from mdag_solvers.data.rows import Row
 from mdag_solvers.data.situations.bank_files import load_situations
@@ -34,7 +34,9 @@ def make_problem(situation: Situation, rng: random.Random) -> Row | None:
             values[name] * (100 if situation.variables[name].is_percent else 1) for name in plan.asked
         )
         try:
-            found = {answer.name: answer.value for answer in execute(parse_infix(label)).answers}
+            if isinstance(program := parse_infix(label), EquationSet):
+                lower(program)  # any other equations have no steps to learn
+            found = {answer.name: answer.value for answer in execute(program).answers}
         except MdagError:
             continue
         if tuple(found[name] for name in plan.letters or found) == answers:

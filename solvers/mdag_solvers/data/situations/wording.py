@@ -86,6 +86,8 @@ def _with_pronouns(sentences: Sequence[str], rng: random.Random) -> list[str]:
             before = r"^|(?<=Then )|(?<=Now )|(?<=does )|(?<=did )|(?<=will )|(?<=can )" if is_alone else "^"
             sentence = re.sub(rf"(?:{before})\{{{subject}\}}(?= (?!and ))", f"{{{subject}.he}}", sentence)
         subject = people[0] if len(set(people)) == 1 else subject if is_alone else None
+        if re.search(r"\}'s|\.his\}", sentence):  # after "Noah's cat", "he" may be the cat
+            subject = None
         result.append(sentence)
     return result
 
@@ -138,4 +140,6 @@ def word_problem(situation: Situation, plan: Plan, values: Mapping[str, Fraction
         slots |= {slot: first} | {f"{slot}.{number}": word for number, word in enumerate(others, 2)}
     filled = (re.sub(r"\{([\w.]+)\}", lambda match: slots[match[1]], sentence) for sentence in sentences)
     text = " ".join(sentence[0].upper() + sentence[1:] for sentence in filled)
-    return re.sub(r"\b([Aa]) (?=[aeio](?!ne|uro)|u(?!ni|s)|hour|8|1[18]\b)", r"\1n ", text)
+    return re.sub(
+        r"(\ba|^A|(?<=[.?!] )A) (?=[aeio](?!ne|uro)|u(?!ni|s)|hour|\$?(?:8|1[18]\b))", r"\1n ", text
+    )
