@@ -15,11 +15,12 @@ _ASKS_A_SHARE = re.compile(
     r"|\b(?:what|which) (?:fraction|percent|part)|\brate\b",
     re.I,
 )
-# What an answer's form adds to its log-probability: fitted on Math23K valid, and rounded.
+# What an answer's form adds to its log-probability. A conditional logit on the bundled model's beams for
+# Math23K valid gave these; they are rounded, and no form fares better than a tidier one.
 PENALTIES = {
-    "wholes": {"whole": 0.0, "decimal": -2.0, "fraction": -4.0, "untidy": -6.0, "negative": -6.0},
-    "parts": {"whole": 0.0, "decimal": -1.0, "fraction": -2.0, "untidy": -4.0, "negative": -6.0},
-    "share": {"whole": 0.0, "decimal": 0.0, "fraction": 0.0, "untidy": -2.0, "negative": -6.0},
+    "wholes": {"whole": 0.0, "decimal": -2.0, "fraction": -5.0, "untidy": -5.0, "negative": -6.5},
+    "parts": {"whole": 0.0, "decimal": -1.5, "fraction": -2.5, "untidy": -4.0, "negative": -5.5},
+    "share": {"whole": 0.0, "decimal": 0.0, "fraction": -1.0, "untidy": -3.0, "negative": -3.0},
 }
 
 
