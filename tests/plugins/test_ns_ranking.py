@@ -11,8 +11,8 @@ from mdag_solvers.solving import pose
 @pytest.mark.parametrize(
     ("text", "chances", "best"),
     [
-        ("有7个和21个。", {"div q0 q1": 0.6, "div q1 q0": 0.3}, "div q1 q0"),
-        ("7个是21个的几分之几？", {"div q0 q1": 0.6, "div q1 q0": 0.3}, "div q0 q1"),
+        ("有7个和21个。", {"div q0 q1": 0.8, "div q1 q0": 0.2}, "div q1 q0"),
+        ("7个是21个的几分之几？", {"div q0 q1": 0.8, "div q1 q0": 0.2}, "div q0 q1"),
         ("有7个和21个。", {"div q0 q1": 0.9999, "div q1 q0": 0.0001}, "div q0 q1"),
         ("有7个和21个。", {"sub q0 q1": 0.6, "sub q1 q0": 0.3}, "sub q1 q0"),
         ("从-7度降了21度。", {"sub q0 q1": 0.6, "sub q1 q0": 0.3}, "sub q0 q1"),
