@@ -36,6 +36,13 @@ class Plan(NamedTuple):
         return "; ".join(map(" = ".join, zip(sides[::2], sides[1::2], strict=False))) or sides[0]
 
 
+def _tree(expression: Expression) -> _Tree:
+    def call(operator: str, operands: list[_Tree]) -> _Tree:
+        return (operator, *operands)
+
+    return expression.fold(lambda leaf: leaf, call)
+
+
 def _postfix(tree: _Tree) -> list[Node]:
     if not isinstance(tree, tuple):
         return [tree]
@@ -149,7 +156,7 @@ def make_plan(situation: Situation, rng: random.Random) -> Plan | None:
     if not needed:
         return None
     formulas = {
-        name: formula.fold(lambda leaf: leaf, lambda operator, operands: (operator, *operands))
+        name: _tree(formula)
         for name in situation.ancestry([*needed, *asked])
         if (formula := situation.variables[name].formula)
     }

@@ -98,7 +98,8 @@ class Situation:
         gradient, such as gcd, is stood in for by one that depends on all its operands.
         """
         drawn = [name for name, variable in self.variables.items() if not variable.formula]
-        rng, values = random.Random(0), {}
+        rng = random.Random(0)
+        values: dict[str, np.ndarray] = {}
 
         def call(operator: str, operands: list[np.ndarray]) -> np.ndarray:
             if operator in _SMOOTH:
