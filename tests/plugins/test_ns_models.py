@@ -59,7 +59,9 @@ def test_a_quadratic_shows_both_roots_and_answers_with_the_plausible_one(cli, cl
     assert [answer["exact"] for answer in result["answers"]] == ["10"]
     assert [row[0]["exact"] for row in result["solutions"]] == ["-13", "10"]
     assert cli_json("run", "-", stdin=result["program"])["answers"] == result["answers"]
-    assert "Chosen by x > 0 from: x = -13  or  x = 10" in cli("solve", text, "--model", model).stdout
+    assert (
+        "解得 x = -13  或  x = 10\n  由题意，取满足 x > 0 的解" in cli("solve", text, "--model", model).stdout
+    )
 
 
 def test_an_int8_export_solves_as_the_float_model_does(cli_json, model, chinese_file, signatures, tmp_path):

@@ -98,3 +98,10 @@ def test_no_pronoun_follows_a_possessive():
         random.Random(0),
     )
     assert not any(re.search(r"\bs?he\b", make_problem(situation, rng).text.lower()) for _ in range(20))
+
+
+def test_a_mixed_number_in_the_text_is_an_improper_fraction_in_the_label():
+    example = make_example(
+        Row("Of 5 1/12 cups, 1 1/3 are juice. How much is not?", "61/12 - 4/3"), Registry()
+    )
+    assert format_program(example.graph).endswith("q2 = sub(q0, q1)")

@@ -44,6 +44,15 @@ def test_the_best_candidate_that_runs_wins():
             }
         ],
         "solver": "Scripted",
+        "unit": "pens",
+        "assumed": [],
+        "unused": [],
+        "alternatives": [
+            {
+                "answers": [{"name": "q2", "exact": "19", "value": 19.0}],
+                "program": "q0 = 12\nq1 = 7\nq2 = add(q0, q1)",
+            }
+        ],
         "error": None,
     }
     assert [run.answers[0].exact for run in solution.alternatives] == ["19"]
@@ -101,7 +110,7 @@ class Raising:
         (TEXT, Scripted(84), "error", "plugin"),
         (TEXT, Raising(KeyError("oops")), "error", "plugin"),
         (TEXT, "nobody", "error", "plugin"),
-        ("一盒有12支笔，7盒有多少支？", None, "refused", "data"),
+        ("一盒有12支笔，7盒有多少支？", "gede", "refused", "data"),
     ],
 )
 def test_each_failure_has_its_status_and_kind(text, solver, status, kind):

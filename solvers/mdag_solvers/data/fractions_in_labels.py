@@ -45,7 +45,7 @@ def join_fractions(graph: Graph, fractions: Collection[Fraction], others: Collec
             if isinstance(above, str) or isinstance(below, str) or below in (0, 100):
                 continue
             if above / below in fractions and any(n not in others for n in {above, below} - {1}):
-                if above / below >= 2 and below >= 1:  # x * 4 / 2 is not "twice"
+                if above / below >= 2 and above % below == 0 and below >= 1:  # x * 4 / 2 is not "twice"
                     continue
                 if rest == 1:
                     inputs.append(Input(step.outputs[0], above / below))

@@ -11,22 +11,25 @@ from typing import Any
 
 from mdag import DataError, GrammarError, LimitError, format_program, to_binary, to_tree
 from mdag_operators import Registry
-from mdag_solvers.data.curves import generate_curves
 from mdag_solvers.data.labels import make_example
 from mdag_solvers.data.rows import Row
-from mdag_solvers.data.situations import generate_situations
 from mdag_solvers.data.stories import generate_stories
 from mdag_solvers.data.templated import CMWPA_OPERATORS, generate_cmwpa, generate_typed
 from mdag_solvers.progress import progress_bar
 
-WRITTEN = {"stories": generate_stories, "situations": generate_situations, "curves": generate_curves}
+WRITTEN = ("stories", "situations", "curves")
 KINDS = ("cmwpa", "typed", *WRITTEN)
 _MOST_MISSES = 2_000
 
 
 def _source(kind: str, rng: random.Random, registry: Registry, operators: Collection[str]) -> Iterator[Row]:
+    from mdag_solvers.data.curves import generate_curves  # these two load numpy
+    from mdag_solvers.data.situations import generate_situations
+
     if kind in WRITTEN:
-        return WRITTEN[kind](rng)
+        return {"stories": generate_stories, "situations": generate_situations, "curves": generate_curves}[
+            kind
+        ](rng)
     if kind == "typed":
         return generate_typed(rng, registry, operators)
     added = sorted(registry.keys() - Registry().keys())
