@@ -1,9 +1,10 @@
-"""Sixteen clients call `mdag serve` for a minute. Counts replies that differ from serial ones, and watches memory.
+"""Sixteen clients call `mdag serve`. Counts replies that differ from serial ones, and watches memory.
 
-Usage: PYTHONPATH=tests/support python tests/benchmarks/load.py
+Usage: PYTHONPATH=tests/support python tests/benchmarks/load.py [SECONDS]
 """
 
 import random
+import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -14,10 +15,10 @@ from serving import serving
 
 from mdag_solvers.data.stories import generate_stories
 
-CLIENTS, SECONDS = 16, 60
+CLIENTS = 16
 
 
-def main():
+def main(seconds=60):
     rows = list(islice(generate_stories(random.Random(0)), 60))
     calls = [("/solve", {"text": row.text}) for row in rows]
     calls += [
@@ -27,7 +28,7 @@ def main():
     calls += [("/run", {"program": source, "form": "infix"}) for source in ("x^3 = 2", "√8 + pi", "1/0")]
     calls += [("/quantities", {"text": rows[0].text}), ("/solve", {"text": 1}), ("/health",)]
     with serving() as server, ThreadPoolExecutor(CLIENTS) as pool:
-        serial, end = [server.call(*call) for call in calls], time.monotonic() + SECONDS
+        serial, end = [server.call(*call) for call in calls], time.monotonic() + seconds
 
         def client(seed):
             rng, counts = random.Random(seed), Counter()
@@ -39,11 +40,11 @@ def main():
 
         clients, megabytes = [pool.submit(client, seed) for seed in range(CLIENTS)], []
         for _ in range(6):
-            time.sleep(SECONDS / 6)
+            time.sleep(seconds / 6)
             megabytes.append(psutil.Process(server.pid).memory_info().rss // 10**6)
         counts = [done.result() for done in clients]
-    print({key: sum(c[key] for c in counts) for key in counts[0]}, "MB every ten seconds:", megabytes)
+    print({key: sum(c[key] for c in counts) for key in counts[0]}, "MB after each sixth:", megabytes)
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(float, sys.argv[1:]))
