@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import gc
 import json
 import os
 import sys
@@ -59,6 +60,10 @@ def join_team() -> Iterator[Team]:
     distributed.init_process_group("nccl" if device.type == "cuda" else "gloo", timeout=timedelta(hours=2))
     try:
         yield Team(distributed.get_rank(), size, device)
+        # Leave together, with nothing that still holds the group: a thread of it that outlives
+        # the interpreter aborts the process.
+        gc.collect()
+        distributed.barrier()
     finally:
         distributed.destroy_process_group()
 
