@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -50,10 +49,6 @@ class Choice(NamedTuple):
         for link in self.links(host):
             if any(link):
                 host.load_solver(link.solver, link.model, "", link.base_url)
-
-
-def choice_of(solver: str | None, model: str | os.PathLike[str] | None, base_url: str | None) -> Choice:
-    return Choice(solver, None if model is None else os.fspath(model), base_url)
 
 
 def ask_in_turn(links: Iterable[Choice], ask: Callable[[Choice], Solution]) -> Solution:

@@ -24,7 +24,7 @@ from mdag import (
 )
 from mdag_operators import Execution, Registry, execute
 from mdag_operators.values import to_fraction
-from mdag_solvers.chain import Choice, ask_in_turn, choice_of
+from mdag_solvers.chain import Choice, ask_in_turn
 from mdag_solvers.host import Host, blame, default_host
 from mdag_solvers.plausibility import keep_plausible
 from mdag_solvers.plugin import Candidate, Problem, Solver
@@ -72,7 +72,8 @@ def solve(
     try:
         known = replace(known, quantities=read_problem(text))
         if solver is None or isinstance(solver, str):
-            return ask_in_turn(choice_of(solver, model, base_url).links(host), ask)
+            choice = Choice(solver, None if model is None else os.fspath(model), base_url)
+            return ask_in_turn(choice.links(host), ask)
         return _ask(solver, replace(known, solver=type(solver).__name__), host.operators, beam)
     except MdagError as error:
         return _failed(known, error)

@@ -13,7 +13,7 @@ from mdag_operators import Registry
 from mdag_solvers.data.labels import make_example
 from mdag_solvers.data.situations import make_problem
 from mdag_solvers.data.situations.bank_files import read_situation
-from mdag_solvers.data.situations.wording import pick_wording
+from mdag_solvers.data.stories import pick_wording
 
 REGISTRY = Registry()
 

@@ -21,7 +21,7 @@ from mdag.literals import format_literal
 from mdag_operators import execute
 from mdag_operators.values import to_fraction
 from mdag_solvers.data.rows import Row
-from mdag_solvers.data.situations.wording import pick_wording
+from mdag_solvers.data.stories import pick_wording
 from mdag_solvers.quantities import find_quantities
 
 LABELS = {

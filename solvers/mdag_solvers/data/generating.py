@@ -11,6 +11,7 @@ from typing import Any
 
 from mdag import DataError, GrammarError, LimitError, format_program, to_binary, to_tree
 from mdag_operators import Registry
+from mdag_solvers.data.curves import generate_curves
 from mdag_solvers.data.labels import make_example
 from mdag_solvers.data.rows import Row
 from mdag_solvers.data.stories import generate_stories
@@ -23,13 +24,14 @@ _MOST_MISSES = 2_000
 
 
 def _source(kind: str, rng: random.Random, registry: Registry, operators: Collection[str]) -> Iterator[Row]:
-    from mdag_solvers.data.curves import generate_curves  # these two load numpy
-    from mdag_solvers.data.situations import generate_situations
+    if kind == "stories":
+        return generate_stories(rng)
+    if kind == "curves":
+        return generate_curves(rng)
+    if kind == "situations":
+        from mdag_solvers.data.situations import generate_situations  # it loads numpy
 
-    if kind in WRITTEN:
-        return {"stories": generate_stories, "situations": generate_situations, "curves": generate_curves}[
-            kind
-        ](rng)
+        return generate_situations(rng)
     if kind == "typed":
         return generate_typed(rng, registry, operators)
     added = sorted(registry.keys() - Registry().keys())

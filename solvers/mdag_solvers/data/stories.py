@@ -48,12 +48,21 @@ def generate_stories(rng: random.Random) -> Iterator[Row]:
         yield from filter(None, (tell(*question, rng) for question in questions))
 
 
+def pick_wording(text: str, rng: random.Random) -> str:
+    """Take one alternative of each [a|b], from the innermost out."""
+    while "[" in text:
+        text, count = re.subn(r"\[([^][]*)\]", lambda match: rng.choice(match[1].split("|")), text)
+        if not count:
+            raise ValueError(f"a bracket is not closed in {text!r}")
+    return " ".join(text.split())
+
+
 def tell(topic: str, story: dict[str, Any], question: list[str], rng: random.Random) -> Row | None:
     """Word one question with numbers that make sense, or return None if none were drawn."""
     wording, formula, *rest = question
     asked = tuple(rest[0].replace(" ", "").split(",")) if rest else ()
     facts = rng.sample(story["facts"], len(story["facts"])) if story.get("shuffle") else story["facts"]
-    text = re.sub(r"\[([^\]]*)\]", lambda m: rng.choice(m[1].split("|")), " ".join([*facts, wording]))
+    text = pick_wording(" ".join([*facts, wording]), rng)
     letters = [name for name in _PLACEHOLDER.findall(text) if name in story["numbers"]]
     for _ in range(_DRAWS):
         numbers = {letter: _draw(story["numbers"][letter], rng) for letter in letters}

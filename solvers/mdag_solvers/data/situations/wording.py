@@ -10,6 +10,7 @@ from fractions import Fraction
 from mdag.literals import format_literal
 from mdag_solvers.data.situations.planning import Plan
 from mdag_solvers.data.situations.situation import Situation, Variable
+from mdag_solvers.data.stories import pick_wording
 
 _PEOPLE = {
     (
@@ -35,15 +36,6 @@ _PARTS = {3: "third", 4: "fourth", 5: "fifth", 6: "sixth", 7: "seventh", 8: "eig
 _PERSON = re.compile(r"\{([PQR])[.}]")
 _QUESTION = re.compile(r"(?:How|What)\b[^.?,]*\?")
 _COMMON_START = re.compile(r"[{#$]|(?:The|A|An|Each|Every|There|It|They|One|All|His|Her|Their|You|We)\b")
-
-
-def pick_wording(text: str, rng: random.Random) -> str:
-    """Take one alternative of each [a|b], from the innermost out."""
-    while "[" in text:
-        text, count = re.subn(r"\[([^][]*)\]", lambda match: rng.choice(match[1].split("|")), text)
-        if not count:
-            raise ValueError(f"a bracket is not closed in {text!r}")
-    return " ".join(text.split())
 
 
 def _stated(variable: Variable, value: Fraction, in_words: bool, rng: random.Random) -> str:
