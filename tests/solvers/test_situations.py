@@ -14,6 +14,7 @@ from mdag_solvers.data.labels import make_example
 from mdag_solvers.data.rows import Row
 from mdag_solvers.data.situations import make_problem
 from mdag_solvers.data.situations.bank_files import load_situations, read_situation
+from mdag_solvers.data.situations.wording import _listed
 
 SHOP = """
 topic = "shop"
@@ -30,12 +31,27 @@ age = { is = "41", say = "age #." }
 def test_any_quantity_is_asked_for_from_any_facts_that_settle_it():
     situation, rng, kinds = read_situation(tomllib.loads(SHOP)), random.Random(0), set()
     for row in filter(None, (make_problem(situation, rng) for _ in range(120))):
-        asked = re.search(r"(\w+)\?", row.text)[1].lower()
+        asked = re.search(r"(pens|pads|bill)(?! (?!if|how)\w)", row.text, re.IGNORECASE)[1].lower()
         example = make_example(row, Registry())
         assert execute(example.graph).answers[0].value == {"pens": 7, "pads": 11, "bill": 135}[asked]
-        assert f"{asked} " not in row.text.lower() and "41" not in row.label
+        assert not re.search(rf"{asked} \d", row.text.lower()) and "41" not in row.label
         kinds |= {asked, "system" * ("=" in row.label), "spare" * ("41" in row.text)}
     assert kinds == {"pens", "pads", "bill", "system", "spare", ""}
+
+
+def test_facts_that_agree_up_to_their_numbers_are_listed():
+    facts = [
+        "{P} has 5 cats in the yard.",
+        "{Q} has 2 cats.",
+        "{P} has 3 dogs in the yard.",
+        "{P} has 4 more hens.",
+    ]
+    told = {
+        ordered: {tuple(_listed(facts, ordered, random.Random(n))) for n in range(20)}
+        for ordered in (False, True)
+    }
+    assert told[True] == {tuple(facts)}
+    assert told[False] == {tuple(facts), ("{P} has 5 cats and 3 dogs in the yard.", facts[1], facts[3])}
 
 
 def test_a_formula_may_use_only_earlier_variables():

@@ -17,6 +17,7 @@ class Row:
     `label` is an expression, equations, a program in the text form, or worked steps such as
     `48/2 = 24; 48+24 = 72`, with the problem's numbers written out. `answers` are the gold values.
     `asked` names the unknowns that the question asks for, where the source says so.
+    `findings` are the sentences of a worked solution that state a value, at a #, each with that value.
     """
 
     text: str
@@ -25,6 +26,7 @@ class Row:
     id: str | int | float | None = field(default=None, kw_only=True)
     type: str = field(default="", kw_only=True)
     asked: tuple[str, ...] = field(default=(), kw_only=True)
+    findings: tuple[tuple[str, Fraction], ...] = field(default=(), kw_only=True)
     # The host fills in the rest.
     format: str = field(default="", kw_only=True)
     place: str = field(default="", kw_only=True)

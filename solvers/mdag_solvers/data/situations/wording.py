@@ -35,6 +35,11 @@ _COUNTS = _WORDS.split()
 _PARTS = {3: "third", 4: "fourth", 5: "fifth", 6: "sixth", 7: "seventh", 8: "eighth", 9: "ninth", 10: "tenth"}
 _PERSON = re.compile(r"\{([PQR])[.}]")
 _QUESTION = re.compile(r"(?:How|What)\b[^.?,]*\?")
+_LISTABLE = re.compile(
+    r"([^\d#$.,;:]+ [^\d#$.,;:]+ )"  # the words before the number
+    r"(\$?\d+(?:\.\d+)? (?!more|fewer|less|times|percent|of )(?:(?! and )[^.,;:])+)\."
+)
+_PLACE = re.compile(r" (?:in|on|at|from|for|to) .+")
 _COMMON_START = re.compile(r"[{#$]|(?:The|A|An|Each|Every|There|It|They|One|All|His|Her|Their|You|We)\b")
 
 
@@ -66,6 +71,43 @@ def _is_clause(sentence: str) -> bool:
     return bool(_COMMON_START.match(sentence) or sentence[0].isdigit()) and not re.search(
         r"[.,;:?!] ", sentence
     )
+
+
+def _listed(facts: Sequence[str], is_ordered: bool, rng: random.Random) -> list[str]:
+    """Make one sentence of facts that agree up to their numbers: "Ana has 5 cats, 2 fish and 3 dogs"."""
+    groups: list[tuple[str, list[str]]] = []
+    for fact in facts:
+        parts = _LISTABLE.fullmatch(fact)
+        start, item = parts.groups() if parts else ("", fact)
+        same = [items for other, items in groups[-1 if is_ordered else 0 :] if start and other == start]
+        if same and rng.random() < 0.7:
+            same[0].append(item)
+        else:
+            groups.append((start, [item]))
+    sentences = []
+    for start, items in groups:
+        if (
+            len(items) > 1
+            and (place := _PLACE.search(items[-1]))
+            and all(i.endswith(place[0]) for i in items)
+        ):
+            items = [*(item.removesuffix(place[0]) for item in items[:-1]), items[-1]]  # said once, for all
+        *others, last = items
+        sentences.append(f"{start}{', '.join(others)}{' and ' * bool(others)}{last}{'.' * bool(start)}")
+    return sentences
+
+
+def _carelessly_typed(text: str, rng: random.Random) -> str:
+    if rng.random() < 0.25:
+        text = re.sub(
+            r"\$(\d+(?:[.,]\d+)*)(?![\d%])", rng.choice((r"\1 dollars", r"\1 dollars", r"$ \1")), text
+        )
+    if rng.random() < 0.15:  # a condition that is left as a sentence, or runs into the question
+        gap = rng.choice((". ", " "))
+        text = re.sub(r"(If [^.,?]+), (how|what)", lambda m: m[1] + gap + m[2].capitalize(), text)
+    if rng.random() < 0.04:
+        text = text.lower()
+    return text.rstrip("?.") if rng.random() < 0.04 else text
 
 
 def _with_pronouns(sentences: Sequence[str], rng: random.Random) -> list[str]:
@@ -121,7 +163,8 @@ def word_problem(situation: Situation, plan: Plan, values: Mapping[str, Fraction
         (situation.together or {}).get(plan.asked) or situation.variables[plan.asked[0]].ask, rng
     )
     intro = pick_wording(situation.intro, rng)
-    *told, question = _with_pronouns([*filter(None, (intro, *dict.fromkeys(facts))), question], rng)
+    facts = _listed([*filter(None, dict.fromkeys(facts))], situation.ordered, rng)
+    *told, question = _with_pronouns([*filter(None, (intro, *facts)), question], rng)
     sentences = [*told[: bool(intro)], *_arranged(told[bool(intro) :], question, rng)]
 
     slots: dict[str, str] = {}
@@ -132,6 +175,7 @@ def word_problem(situation: Situation, plan: Plan, values: Mapping[str, Fraction
         slots |= {slot: first} | {f"{slot}.{number}": word for number, word in enumerate(others, 2)}
     filled = (re.sub(r"\{([\w.]+)\}", lambda match: slots[match[1]], sentence) for sentence in sentences)
     text = " ".join(sentence[0].upper() + sentence[1:] for sentence in filled)
-    return re.sub(
+    text = re.sub(
         r"(\ba|^A|(?<=[.?!] )A) (?=[aeio](?!ne|uro)|u(?!ni|s)|hour|\$?(?:8|1[18]\b))", r"\1n ", text
     )
+    return _carelessly_typed(text, rng)
