@@ -11,11 +11,12 @@ import os
 import re
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from mdag import ModelError
+from mdag_solvers.calibration import Calibration
 from mdag_solvers.quantities import RULES_VERSION
 from mdag_solvers.storage import write_file
 
@@ -34,6 +35,7 @@ class Checkpoint:
     config: Mapping[str, Any]
     notes: Mapping[str, Any]
     files: Mapping[str, str]
+    calibration: Calibration | None = None
 
     def read(self, name: str) -> bytes:
         """Return a file's content, or raise ModelError if it is missing, cut short or changed."""
@@ -78,9 +80,19 @@ def write_checkpoint(
         "config": config,
         "notes": notes or {},
     }
-    write_file(folder / MANIFEST, json.dumps(manifest, indent=1, ensure_ascii=False) + "\n")
+    _write_manifest(folder, manifest)
     for name in set(previous) - set(stored.values()):
         (folder / name).unlink(missing_ok=True)
+
+
+def _write_manifest(folder: Path, manifest: Mapping[str, Any]) -> None:
+    write_file(folder / MANIFEST, json.dumps(manifest, indent=1, ensure_ascii=False) + "\n")
+
+
+def set_calibration(folder: Path, calibration: Calibration) -> None:
+    _write_manifest(
+        folder, json.loads((folder / MANIFEST).read_bytes()) | {"calibration": asdict(calibration)}
+    )
 
 
 def open_checkpoint(model: str | os.PathLike[str]) -> Checkpoint:
@@ -109,9 +121,12 @@ def _open(folder: Path) -> Checkpoint:
         files = dict(manifest["files"])
         if not all(map(_STORED_NAME.fullmatch, files.values())):
             raise ValueError("a file's name is not one of ours")
-        return Checkpoint(
-            folder, str(manifest["solver"]), dict(manifest["config"]), dict(manifest["notes"]), files
-        )
+        calibration = None
+        if fitted := manifest.get("calibration"):
+            weights = {name: float(weight) for name, weight in dict(fitted["weights"]).items()}
+            calibration = Calibration(weights, float(fitted["threshold"]))
+        config, notes = dict(manifest["config"]), dict(manifest["notes"])
+        return Checkpoint(folder, str(manifest["solver"]), config, notes, files, calibration)
     except FileNotFoundError:
         raise ModelError(f"{folder} holds no mdag model: it has no {MANIFEST}") from None
     except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:

@@ -28,6 +28,7 @@ __all__ = [
     "Row",
     "Solver",
     "SolverSpec",
+    "Unanswerable",
     "hookimpl",
     "open_checkpoint",
     "write_checkpoint",
@@ -42,13 +43,14 @@ class Candidate:
     """A proposed program, as tokens.
 
     `score` is whatever the solver ranks by. `log_prob` is the raw log-probability of the tokens,
-    from which the host works out a confidence.
+    from which the host works out a confidence. A `doubt` makes the answer `unsure`, and is its reason.
     """
 
     tokens: Sequence[str]
     dialect: Dialect = "steps"
     score: float = 0.0
     log_prob: float | None = None
+    doubt: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +74,8 @@ class Problem:
 
 
 class Solver(Protocol):
+    """One that is loaded from a checkpoint may hand its `calibration` on, as an attribute of that name."""
+
     def propose(self, problem: Problem) -> Iterable[Candidate]:
         """Return candidates, best first. Raise DataError or LimitError to refuse the problem.
 
@@ -95,6 +99,16 @@ class Example:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Unanswerable:
+    """A training text that has no answer, for lack of a question or of a fact."""
+
+    text: str
+    quantities: tuple[Quantity, ...]
+    language: str
+    lacks: Literal["question", "fact"]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Lesson:
     """What a learner is built from. `start` is the checkpoint to go on from, if any."""
 
@@ -102,6 +116,7 @@ class Lesson:
     signatures: Mapping[str, Signature]
     options: Mapping[str, Any] = field(default_factory=dict)
     start: Checkpoint | None = None
+    unanswerable: Sequence[Unanswerable] = ()
 
     @property
     def languages(self) -> list[str]:
@@ -111,7 +126,10 @@ class Lesson:
 
 
 class Learner(Protocol):
-    """A solver under training. The host owns the loop, the devices and the saved state."""
+    """A solver under training. The host owns the loop, the devices and the saved state.
+
+    One that can learn to refuse also has `prepare_refusal(text: Unanswerable)`, which is like `prepare`.
+    """
 
     @property
     def module(self) -> Any:

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+
 from mdag import DataError
 from mdag_solvers.chain import Choice
 from mdag_solvers.data.rows import Row
 from mdag_solvers.host import Host
 from mdag_solvers.solution import Solution
 from mdag_solvers.solving import solve
+
+_MOST_THREADS, _ROWS_AHEAD = 8, 4  # rows for each thread, so that a long one holds up no other
 
 
 def solve_row(row: Row, choice: Choice, beam: int, host: Host) -> Solution:
@@ -18,3 +25,21 @@ def solve_row(row: Row, choice: Choice, beam: int, host: Host) -> Solution:
     if solution.error and solution.status == "error" and solution.solver is None:
         raise solution.error
     return solution
+
+
+def solve_rows(rows: Iterable[Row], choice: Choice, beam: int, host: Host) -> Iterator[Solution]:
+    """Yield the solutions in order, working on one row a core. A language model is asked one at a time."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if cores == 1 or any(host.find_spec(link.solver).connect for link in choice.links(host) if link.solver):
+        yield from (solve_row(row, choice, beam, host) for row in rows)
+        return
+    threads = min(cores, _MOST_THREADS)
+    pool, waiting = ThreadPoolExecutor(threads), deque[Future[Solution]]()
+    try:
+        for row in rows:
+            waiting.append(pool.submit(solve_row, row, choice, beam, host))
+            if len(waiting) == threads * _ROWS_AHEAD:
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -21,8 +21,8 @@ Status = Literal["solved", "unsure", "refused", "error"]
 class Solution:
     """An outcome. `refused` and `error` have an `error` and no answers.
 
-    `alternatives` are the runs of lower-ranked candidates that reach other answers. `also_asked`
-    has the outcomes of a chain's other solvers.
+    `doubt` says why it is `unsure`. `alternatives` are the runs of lower-ranked candidates that reach other
+    answers. `also_asked` has the outcomes of a chain's other solvers.
     """
 
     status: Status
@@ -32,6 +32,7 @@ class Solution:
     solver: str | None = None
     alternatives: tuple[Execution, ...] = ()
     error: MdagError | None = None
+    doubt: str | None = None
     text: str = ""
     also_asked: tuple[Solution, ...] = ()
 
@@ -75,6 +76,7 @@ class Solution:
             "answers": [answer.to_dict() for answer in self.answers],
             "unit": self.unit,
             "confidence": self.confidence,
+            "doubt": self.doubt,
             "quantities": [quantity_dict(quantity) for quantity in self.quantities],
             "program": self.program,
             "steps": [_step_dict(step) for step in self.steps],

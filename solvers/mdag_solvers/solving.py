@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -17,7 +16,6 @@ from mdag import (
     GrammarError,
     LimitError,
     MdagError,
-    ModelError,
     PluginError,
     StepsGrammar,
     TreeGrammar,
@@ -25,6 +23,7 @@ from mdag import (
 from mdag_operators import Execution, Registry, execute
 from mdag_operators.values import to_fraction
 from mdag_solvers.chain import Choice, ask_in_turn
+from mdag_solvers.choosing import choose
 from mdag_solvers.host import Host, blame, default_host
 from mdag_solvers.plausibility import keep_plausible
 from mdag_solvers.plugin import Candidate, Problem, Solver
@@ -34,7 +33,6 @@ from mdag_solvers.solution import Solution
 DEFAULT_BEAM = 4
 MAX_BEAM = 64
 MAX_PROBLEM_CHARACTERS = 20_000
-UNSURE_BELOW = 0.5
 _GRAMMARS: dict[str, Callable[..., Grammar[Any]]] = {"steps": StepsGrammar, "tree": TreeGrammar}
 
 
@@ -92,7 +90,7 @@ def _ask(solver: Solver, known: Solution, registry: Registry, beam: int) -> Solu
             candidates = list(islice(solver.propose(problem), 16 * MAX_BEAM))
             if not all(isinstance(candidate, Candidate) for candidate in candidates):
                 raise PluginError(f"the solver {known.solver} proposed something that is no Candidate")
-            return _choose(known, candidates, run)
+            return choose(known, problem, candidates, run, getattr(solver, "calibration", None))
     except MdagError as error:
         return _failed(known, error)
 
@@ -164,35 +162,3 @@ def pose(
         usages={name: operator.usage for name, operator in registry.items()},
     )
     return problem, run
-
-
-def _choose(known: Solution, candidates: list[Candidate], run: Callable[[Candidate], Execution]) -> Solution:
-    """Take the first candidate that runs. Its confidence is the probability of all that agree."""
-    readings: dict[tuple[Any, ...], tuple[Execution, dict[Any, float | None]]] = {}
-    errors: list[MdagError] = []
-    for candidate in candidates:
-        try:
-            execution = run(candidate)
-        except PluginError as error:  # a bug in an operator must not pass for a poor candidate
-            return replace(known, status="error", error=error)
-        except MdagError as error:
-            errors.append(error)
-            continue
-        values = tuple(answer.value for answer in execution.answers)
-        readings.setdefault(values, (execution, {}))[1][tuple(candidate.tokens)] = candidate.log_prob
-    if not readings:
-        if errors:
-            return replace(known, status="error", error=errors[0])
-        return replace(
-            known, error=ModelError(f"the solver {known.solver} found no program for this problem")
-        )
-    (best, log_probs), *others = readings.values()
-    chances = [math.exp(min(log_prob, 0.0)) for log_prob in log_probs.values() if log_prob is not None]
-    confidence = min(1.0, sum(chances)) if chances and not math.isnan(sum(chances)) else None
-    return replace(
-        known,
-        status="unsure" if confidence is not None and confidence < UNSURE_BELOW else "solved",
-        execution=best,
-        confidence=confidence,
-        alternatives=tuple(execution for execution, _ in others),
-    )

@@ -104,6 +104,21 @@ def test_fine_tuning_moves_a_new_symbol_fast_and_leaves_the_known_ones(tiny_mode
     assert not any(moved.values())
 
 
+def test_a_model_learns_to_say_what_a_text_lacks(cli, tiny_config, toy_rows, write_rows, tmp_path):
+    rows = [
+        row | {"text": row["text"].replace(" and finds", ". Then finds")}
+        for row in toy_rows
+        if "finds" in row["text"] or "bags" in row["text"]
+    ]
+    (tmp_path / "wary.toml").write_text("unanswerable = 40\nepochs = 25\n" + tiny_config.read_text())
+    data, model = write_rows(tmp_path / "rows.jsonl", rows * 8), tmp_path / "model"
+    cli("train", data, "--config", tmp_path / "wary.toml", "--output", model)
+    assert solve("Ana has 3 bags of 30 pens. How many in all?", model=model).status == "solved"
+    assert "no question" in solve("Ana has 3 bags of 30 pens.", model=model).error.message
+    vague = solve("Ana has some bags of 30 pens. How many in all?", model=model)
+    assert vague.status == "unsure" and "missing" in vague.doubt
+
+
 def test_gede_conforms(tiny_model):
     assert check_solver("gede") is check_solver("gede", model=tiny_model) is None
 

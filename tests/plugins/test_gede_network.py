@@ -67,7 +67,7 @@ def test_decoding_step_by_step_equals_recomputation(untrained, examples, mode, i
     for step in range(2):
         place = (0, step) if mode == "cached" else (step, 0)
         operation = [int(number) for number in targets[place] if number != IGNORE]
-        memory = reasoner.encode(context, memory)
+        [memory] = reasoner.encode([(context, memory)])
         hidden, decode = reasoner.decoder(context, memory)
         for position, previous in enumerate([0, *operation[:-1]]):
             logits, hidden = decode(hidden, [names[previous]])
@@ -82,9 +82,33 @@ def test_only_in_full_mode_does_the_problem_see_the_operations(untrained, exampl
     learner = untrained(mode=mode)
     reasoner = Reasoner(learner.solver().runtime, learner.inputs.config)
     problem = learner.inputs.problem(examples[0].text, examples[0].quantities)
-    before = reasoner.encode(problem, None)
-    after = reasoner.encode(learner.inputs.extended(problem, ["add", "q0", "q1"], 1), before)
-    assert (not numpy.array_equal(after.features[: len(problem.ids)], before.features)) is changes
+    [before] = reasoner.encode([(problem, None)])
+    [after] = reasoner.encode([(learner.inputs.extended(problem, ["add", "q0", "q1"], 1), before)])
+    assert (not numpy.array_equal(after.features[:, : len(problem.ids)], before.features)) is changes
+
+
+def test_beams_encoded_in_one_call_do_not_see_each_other(untrained, examples):
+    learner = untrained()
+    inputs, runtime = learner.inputs, learner.solver().runtime
+
+    def two_steps(config, operators):
+        reasoner, problem = (
+            Reasoner(runtime, config),
+            inputs.problem(examples[0].text, examples[0].quantities),
+        )
+        contexts, memories = [problem] * len(operators), reasoner.encode([(problem, None)]) * len(operators)
+        for _ in range(2):
+            contexts = [
+                inputs.extended(c, operator, 1) for c, operator in zip(contexts, operators, strict=True)
+            ]
+            memories = reasoner.encode(list(zip(contexts, memories, strict=True)))
+        return [memory.features for memory in memories]
+
+    operators = [["add", "q0", "q1"], ["neg", "q1"], ["div", "q1", "q0"]]
+    alone = [two_steps(inputs.config, [operator])[0] for operator in operators]
+    for config in (inputs.config, replace(inputs.config, takes_mask=False)):
+        for found, expected in zip(two_steps(config, operators), alone, strict=True):
+            numpy.testing.assert_allclose(found, expected, atol=1e-4)
 
 
 def test_the_input_hides_digits_and_keeps_a_numbers_own_words(untrained):

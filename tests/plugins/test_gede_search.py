@@ -7,7 +7,7 @@ import pytest
 from mdag import EOO, EOS
 from mdag_operators import Registry
 from mdag_plugins.gede.reasoner import Reasoner
-from mdag_plugins.gede.search import Search
+from mdag_plugins.gede.search import NO_PRUNING, Search
 from mdag_plugins.gede.solver import load
 from mdag_solvers import Candidate, find_quantities
 from mdag_solvers.neural import log_softmax
@@ -22,7 +22,9 @@ TEXTS = [
 
 @pytest.fixture(scope="module")
 def solver(tiny_model):
-    return load(tiny_model)
+    solver = load(tiny_model)
+    solver.pruning = NO_PRUNING
+    return solver
 
 
 def problem_of(text, beam, registry=None):
@@ -42,7 +44,7 @@ def greedy(solver, problem):
         0,
     )
     while not grammar.is_complete(state):
-        memory, operation = reasoner.encode(context, memory), []
+        [memory], operation = reasoner.encode([(context, memory)]), []
         hidden, decode = reasoner.decoder(context, memory)
         while not operation or operation[-1] not in (EOS, EOO):
             logits, hidden = decode(hidden, [["[BOS]", *operation][-1]])
@@ -70,6 +72,16 @@ def test_every_candidate_runs_and_none_is_pointless(solver, text):
     assert not any(f"sub q{i} q{i} " in " ".join(c.tokens) for c in candidates for i in range(6))
 
 
+@pytest.mark.parametrize("text", TEXTS)
+def test_pruning_keeps_the_winner_and_saves_work(solver, tiny_model, text):
+    pruned, whole = (one.propose(problem_of(text, 8)) for one in (load(tiny_model), solver))
+    assert (pruned[0].tokens, pruned[0].log_prob) == (
+        whole[0].tokens,
+        pytest.approx(whole[0].log_prob, abs=1e-4),
+    )
+    assert len(pruned) < len(whole)
+
+
 def test_an_operation_that_does_not_run_gives_way_to_the_next_best(solver):
     problem = problem_of("Ana shares 30 pens among 0 friends. How many each?", 1)
     [careless] = solver.propose(replace(problem, runs=lambda candidate: True))
@@ -86,7 +98,7 @@ class Table:
     def run(self, step, **inputs):
         return getattr(self, step)(**inputs)
 
-    def encoder(self, ids, positions, past):
+    def encoder(self, ids, positions, past, bias):
         shape = self.config.encoder
         return [
             numpy.zeros((len(ids), 4 * shape.hidden)),

@@ -30,6 +30,7 @@ def test_the_best_candidate_that_runs_wins():
         "status": "solved",
         "answers": [{"name": "q2", "exact": "84", "value": 84.0}],
         "confidence": None,
+        "doubt": None,
         "quantities": [
             {"name": "q0", "text": "12", "start": 12, "end": 14, "exact": "12"},
             {"name": "q1", "text": "7", "start": 42, "end": 43, "exact": "7"},

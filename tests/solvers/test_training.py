@@ -9,7 +9,8 @@ from mdag_operators import operator
 from mdag_solvers import Host, solve
 from mdag_solvers.plugin import open_checkpoint
 from mdag_solvers.training.corpus import gather
-from mdag_solvers.training.settings import Settings
+from mdag_solvers.training.loop import rate_at
+from mdag_solvers.training.settings import Settings, read_settings
 from mdag_solvers.training.state import Progress, load_state, save_state
 
 # Runs `mdag`, and dies without any clean-up halfway through writing the nth file with some name.
@@ -140,6 +141,25 @@ def test_the_best_dev_epoch_is_kept_and_a_finished_run_is_left_alone(
     assert cli_json(*command)["kept_epoch"] == 2 == len(open_checkpoint(tmp_path).notes["history"])
     assert "already finished" in cli(*command).stderr
     assert "another model" in cli(*command, "--epochs", 1, status=1).stderr
+
+
+def test_the_rate_holds_until_half_way_when_steps_are_given():
+    assert [rate_at(step, 1000, 0) for step in (29.5, 59.5, 529.5, 999.5)] == pytest.approx([0.5, 1, 0.5, 0])
+    assert [rate_at(step, 1000, 400) for step in (29.5, 199.5, 299.5, 399.5)] == pytest.approx(
+        [0.5, 1, 0.5, 0]
+    )
+
+
+def test_a_run_ends_after_its_steps(cli_json, tiny_config, toy_file, tmp_path):
+    (tmp_path / "short.toml").write_text("steps = 8\nepochs = 5\n" + tiny_config.read_text())
+    report = cli_json("train", toy_file, "--config", tmp_path / "short.toml", "--output", tmp_path / "model")
+    assert [entry["epoch"] for entry in report["history"]] == [1, 2]  # an epoch has six
+
+
+def test_a_path_with_a_dot_starts_at_the_config_and_not_at_the_data(tmp_path):
+    (tmp_path / "paths.toml").write_text('dev = ["a.csv", "./b.csv"]')
+    found = read_settings(tmp_path / "paths.toml", {}, tmp_path / "data").dev
+    assert found == [str(tmp_path / "data" / "a.csv"), str(tmp_path / "b.csv")]
 
 
 def test_no_dev_or_held_out_problem_is_trained_on(toy_file, toy_rows, write_rows, tmp_path):

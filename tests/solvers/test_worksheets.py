@@ -10,7 +10,7 @@ import pytest
 from mdag import parse_infix
 from mdag_operators import execute
 from mdag_solvers import Solution
-from mdag_solvers.worksheets import batch
+from mdag_solvers import rows as solving_rows
 from mdag_solvers.worksheets.marking import mark
 
 PENS = "A box holds {} pens. How many pens are in 7 boxes?"
@@ -121,7 +121,7 @@ def interrupted(request, cli, tmp_path, monkeypatch):
     """A run of five rows that was stopped at the fourth. Calling it runs again, and gives the rows solved."""
     source, output, solved = tmp_path / "in.txt", tmp_path / request.param, []
     source.write_text("\n".join(map(PENS.format, range(11, 16))))
-    solve_row, stops = batch.solve_row, ["line 4"]
+    solve_row, stops = solving_rows.solve_row, ["line 4"]
 
     def counting(row, *rest):
         if row.place in stops:
@@ -133,12 +133,12 @@ def interrupted(request, cli, tmp_path, monkeypatch):
     def again(*options):
         solved.clear()
         cli("solve", "--input", source, "--output", output, *options)
-        rows = solved.copy()
+        rows = sorted(solved)
         whole = cli("solve", "--input", source, "--format", output.suffix[1:], *options).stdout_bytes
         assert output.read_bytes() == whole and {*tmp_path.iterdir()} == {source, output}
         return rows
 
-    monkeypatch.setattr(batch, "solve_row", counting)
+    monkeypatch.setattr(solving_rows, "solve_row", counting)
     assert "same command" in cli("solve", "--input", source, "--output", output, status=1).stderr
     assert output.read_text("utf-8").count("solved") == 3
     again.source, again.output, again.journal = source, output, output.with_name(output.name + ".progress")

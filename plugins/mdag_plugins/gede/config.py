@@ -13,6 +13,8 @@ from mdag_solvers.plugin import Checkpoint
 
 BOS = "[BOS]"
 EQUALS = "[=]"
+REFUSALS = {"question": EOO, "fact": EOS}  # no program starts so; one that would says what the text lacks
+HIDDEN = -1e9  # the bias on a token that must not be seen
 VERSION = 1
 
 
@@ -28,6 +30,8 @@ class Config:
     max_quantities: int
     max_values: int  # quantities and results together
     max_length: int  # of a program: operations in the steps dialect, nodes in the tree dialect
+    refuses: bool = False  # it has learnt the REFUSALS
+    takes_mask: bool = False  # so that its encoder can serve several beams in one call
 
     @cached_property
     def symbols(self) -> dict[str, int]:

@@ -19,8 +19,14 @@ from mdag_plugins.gede.network import Network
 from mdag_plugins.gede.options import read_options
 from mdag_plugins.gede.solver import GedeSolver
 from mdag_solvers.neural import TOKENIZER_FILE
-from mdag_solvers.plugin import Checkpoint, Example, Lesson, write_checkpoint
-from mdag_solvers.training.networks import TorchRuntime, load_pretrained, load_weights, weight_files
+from mdag_solvers.plugin import Checkpoint, Example, Lesson, Unanswerable, write_checkpoint
+from mdag_solvers.training.networks import (
+    TorchRuntime,
+    cut_merges,
+    load_pretrained,
+    load_weights,
+    weight_files,
+)
 
 _ALWAYS = ("0", "1", "-1")
 _MAX_CONSTANTS = 96
@@ -39,6 +45,8 @@ class GedeLearner:
             self._begin(lesson, languages)
         else:
             self._widen(lesson, lesson.start, languages)
+        if 0 < self.options.vocabulary < self.inputs.config.encoder.words:
+            self._cut_vocabulary(lesson)
         if self.options.frozen_layers:
             self.module.encoder.requires_grad_(False)
             self.module.encoder.layers[self.options.frozen_layers :].requires_grad_(True)
@@ -73,6 +81,8 @@ class GedeLearner:
             max_quantities=options.max_quantities,
             max_values=options.max_quantities + _RESULTS,
             max_length=longest,
+            refuses=bool(lesson.unanswerable),
+            takes_mask=True,
         )
         self.inputs = Inputs(config, pretrained.tokenizer_json)
         self.module = Network(config, options.dropout)
@@ -90,6 +100,8 @@ class GedeLearner:
             | {name: shapes_of(s, old.max_size) for name, s in self.signatures.items()},
             constants=list(dict.fromkeys([*old.constants, *constants])),
             max_length=max(old.max_length, longest),
+            refuses=old.refuses or bool(lesson.unanswerable),
+            takes_mask=True,
         )
         self.inputs = Inputs(config, start.read(TOKENIZER_FILE).decode())
         self.module = Network(config, self.options.dropout)
@@ -104,6 +116,17 @@ class GedeLearner:
         is_new = torch.tensor([[token not in old.symbols] for token in config.symbols])
         self.module.decoder.symbols.register_hook(lambda gradient: gradient * is_new.to(gradient.device))
 
+    def _cut_vocabulary(self, lesson: Lesson) -> None:
+        """Keep the pieces that the examples use, and fill up with the encoder's commonest."""
+        config, encoder = self.inputs.config, self.module.encoder
+        counts = Counter(number for example in lesson.examples for number in self.inputs.words(example.text))
+        used = [number for number, _ in counts.most_common() if number < config.encoder.words]
+        tokenizer_json, kept = cut_merges(self.inputs.tokenizer_json, self.options.vocabulary, used)
+        first, last = map(kept.index, (config.encoder.first_token, config.encoder.last_token))
+        shape = replace(config.encoder, words=len(kept), first_token=first, last_token=last)
+        self.inputs = Inputs(replace(config, encoder=shape), tokenizer_json)
+        encoder.words.data, encoder.word_count = encoder.words.data[kept], len(kept)
+
     @torch.no_grad()
     def _seed_embeddings(self, tokens: list[str]) -> None:
         """Start our own tokens near the words that they stand for, and markers near a number."""
@@ -117,6 +140,9 @@ class GedeLearner:
 
     def prepare(self, example: Example) -> list[targets.View]:
         return targets.views(example, self.inputs, self.signatures)
+
+    def prepare_refusal(self, text: Unanswerable) -> list[targets.View]:
+        return [targets.refusal(text, self.inputs)]
 
     def size(self, item: list[targets.View]) -> int:
         return len(item[-1].context.ids) + len(item[-1].operations[0]) * (

@@ -10,13 +10,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from mdag_plugins.gede.config import Config
+from mdag_plugins.gede.config import HIDDEN, Config
 from mdag_solvers.neural import EncoderShape
 from mdag_solvers.training.networks import Dense, Encoder, Step, attend
 
 IGNORE = -100
 PADDING = 10_000  # the block of a padding token: later than any real one
-_HIDDEN = -1e9
 
 
 class Decoder(nn.Module):
@@ -56,7 +55,7 @@ class Decoder(nn.Module):
 
 
 def _bias(visible: Tensor) -> Tensor:
-    return torch.where(visible, 0.0, _HIDDEN).unsqueeze(1)
+    return torch.where(visible, 0.0, HIDDEN).unsqueeze(1)
 
 
 def _rows(table: Tensor, index: Tensor) -> Tensor:
@@ -106,22 +105,25 @@ class Network(nn.Module):
         if mentions.shape[1]:  # pointing at a mention chooses its reference
             tokens = torch.arange(table.shape[1], device=ids.device)[None, :, None]
             other = (mentioned[:, None] != tokens) | (mentions[:, None] < 0)  # [B, V + M, N]
-            logits = logits.logaddexp(torch.where(other[:, None], _HIDDEN, copies[:, :, None]).logsumexp(-1))
+            logits = logits.logaddexp(torch.where(other[:, None], HIDDEN, copies[:, :, None]).logsumexp(-1))
         born = blocks.gather(1, markers.clamp(min=0)).masked_fill(markers < 0, PADDING)
         born = functional.pad(born, (len(self.decoder.symbols), 0))
-        return logits.masked_fill(born[:, None] > step, _HIDDEN).view(rows, steps, length, -1)
+        return logits.masked_fill(born[:, None] > step, HIDDEN).view(rows, steps, length, -1)
 
     def forward(self, targets: Tensor, **inputs: Tensor) -> Tensor:
         """Return the summed negative log-likelihood (equation 6)."""
         logits = self.logits(**inputs).flatten(0, 2)
         return functional.cross_entropy(logits, targets.flatten(), ignore_index=IGNORE, reduction="sum")
 
-    def encode(self, ids: Tensor, positions: Tensor, past: Tensor) -> tuple[Tensor, Tensor]:
-        """Decoding: encode one block, which attends to itself and to the cache.
+    def encode(
+        self, ids: Tensor, positions: Tensor, past: Tensor, bias: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """Decoding: encode new tokens, which attend to the cache and to each other as `bias` allows.
 
-        ids, positions: [T]. Returns features [T, 4H], and keys and values [layers, 1, T, 2H].
+        ids, positions: [T]; bias: [T, P + T].
+        Returns features [T, 4H], and keys and values [layers, 1, T, 2H].
         """
-        states, presents = self.encoder(ids.unsqueeze(0), positions, None, past)
+        states, presents = self.encoder(ids.unsqueeze(0), positions, bias, past)
         return self.decoder.read(states)[0], torch.stack(presents)
 
     def decode(
@@ -150,12 +152,15 @@ class Network(nn.Module):
             "ids": torch.arange(3),
             "positions": torch.arange(3),
             "past": torch.zeros(layers, 1, 2, 2 * size),
+            "bias": torch.zeros(3, 5),
         }
         rows = {"key": 5, "value": 5, "quantities": 3, "mentions": 4, "hidden": 2}
         states = {name: torch.zeros(count, size) for name, count in rows.items()} | {
             "previous": torch.arange(2)
         }
         return {
-            "encoder": Step(self.encode, block, ("features", "present"), {"past": (2,), "present": (2,)}),
+            "encoder": Step(
+                self.encode, block, ("features", "present"), {"past": (2,), "bias": (0, 1), "present": (2,)}
+            ),
             "decoder": Step(self.decode, states, ("logits", "next_hidden"), {"logits": (0, 1)}),
         }

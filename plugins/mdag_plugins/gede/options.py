@@ -26,6 +26,7 @@ class Options:
     dropout: float = 0.1
     layers: int = 0  # keep only this many of the encoder's; 0 keeps all
     frozen_layers: int = 0
+    vocabulary: int = field(default=0, metadata={"range": (0, 1_000_000)})  # pieces to keep; 0 keeps all
     max_size: int = field(default=3, metadata={"range": (1, 256)})
     max_quantities: int = field(default=32, metadata={"range": (1, 256)})
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdag_plugins.gede.config import Config
+from mdag_plugins.gede.config import HIDDEN, Config
 from mdag_plugins.gede.inputs import Context
 from mdag_solvers.neural import Array, Runtime
 
@@ -15,36 +15,66 @@ Decode = Callable[[Array, Sequence[str]], tuple[Array, Array]]
 
 
 class Memory(NamedTuple):
-    """The reasoning state: features [T, 4H] of each token, and the encoder's keys and values."""
+    """A beam's reasoning state: the features [4, T, H] of its tokens, and their places in the cache."""
 
     features: Array
-    cache: Array
+    places: tuple[int, ...] = ()
 
 
 class Reasoner:
+    """Serves one problem. All its beams keep their keys and values in one cache, the problem's first."""
+
     def __init__(self, runtime: Runtime, config: Config) -> None:
         self.runtime = runtime
         self.config = config
+        self._cache = [np.zeros((config.encoder.layers, 1, 0, 2 * config.encoder.hidden), np.float32)]
 
-    def encode(self, context: Context, memory: Memory | None) -> Memory:
-        """Re-encode: only the newest operation in `cached` mode, and everything in `full` mode."""
-        shape = self.config.encoder
-        if memory is None or self.config.mode == "full":
-            empty = np.zeros((shape.layers, 1, 0, 2 * shape.hidden), np.float32)
-            memory = Memory(np.zeros((0, 4 * shape.hidden), np.float32), empty)
-        start = len(memory.features)
+    def encode(self, beams: Sequence[tuple[Context, Memory | None]]) -> list[Memory]:
+        """Re-encode: in `cached` mode the newest operations, in one call; in `full` mode everything."""
+        empty = Memory(np.zeros((4, 0, self.config.encoder.hidden), np.float32))
+        pairs = [
+            (c, empty if memory is None or self.config.mode == "full" else memory) for c, memory in beams
+        ]
+        if self.config.mode == "cached" and self.config.takes_mask:
+            return self._encode(pairs)
+        return [memory for pair in pairs for memory in self._encode([pair])]
+
+    def _encode(self, beams: Sequence[tuple[Context, Memory]]) -> list[Memory]:
+        """Lay the beams' new tokens side by side, under a mask that shows each only its own past."""
+        if len(self._cache) > 1:
+            self._cache = [self._cache[-1] if not self._cache[0].size else np.concatenate(self._cache, 2)]
+        past, known = self._cache[0], self._cache[0].shape[2]
+        news = [range(len(memory.places), len(context.ids)) for context, memory in beams]
+        ends = np.cumsum([0, *map(len, news)]).tolist()
+        bias = np.full((ends[-1], known + ends[-1]), HIDDEN, np.float32)
+        places = []
+        for (_, memory), start, end in zip(beams, ends, ends[1:], strict=False):
+            places.append((*memory.places, *range(known + start, known + end)))
+            bias[start:end, places[-1]] = 0
         features, present = self.runtime.run(
             "encoder",
-            ids=np.array(context.ids[start:], np.int64),
-            positions=np.arange(start, len(context.ids), dtype=np.int64),
-            past=memory.cache,
+            ids=np.array(
+                [n for context, memory in beams for n in context.ids[len(memory.places) :]], np.int64
+            ),
+            positions=np.array([position for new in news for position in new], np.int64),
+            **(
+                {"past": past, "bias": bias}
+                if self.config.takes_mask
+                else {"past": past[:, :, beams[0][1].places]}
+            ),
         )
-        return Memory(np.concatenate([memory.features, features]), np.concatenate([memory.cache, present], 2))
+        if self.config.mode == "cached":
+            self._cache.append(present)
+        features = features.reshape(ends[-1], 4, -1).transpose(1, 0, 2)
+        return [
+            Memory(np.concatenate([memory.features, features[:, start:end]], 1), own)
+            for (_, memory), start, end, own in zip(beams, ends, ends[1:], places, strict=False)
+        ]
 
     def decoder(self, context: Context, memory: Memory) -> tuple[Array, Decode]:
         """Return the first hidden state [1, H] of the next operation, and a function from K hidden
         states and tokens to logits [K, V + M] and the next hidden states."""
-        key, value, pointers, first = map(np.ascontiguousarray, np.split(memory.features, 4, 1))
+        key, value, pointers, first = map(np.ascontiguousarray, memory.features)
         symbols, existing = len(self.config.symbols), len(context.markers)
         mentions = [(place, index) for place, index in context.mentions if index < existing]
         fixed = {

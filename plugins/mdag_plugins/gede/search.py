@@ -1,24 +1,40 @@
 """Hierarchical beam search (section 4.4) under the decoding constraints (section 4.5).
 
 An inner search finds the K best operations that can follow a program; an outer one keeps the K
-best programs. It works on numpy arrays, so it serves torch and ONNX alike.
+best programs. Both drop what can no longer win. It works on numpy arrays, so it serves torch and ONNX alike.
 """
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mdag import EOO, EOS, Grammar
-from mdag_plugins.gede.config import BOS
+from mdag_plugins.gede.config import BOS, REFUSALS
 from mdag_plugins.gede.inputs import Context, Inputs
 from mdag_plugins.gede.reasoner import Memory, Reasoner
-from mdag_solvers.neural import Runtime, log_softmax
+from mdag_solvers.neural import Array, Runtime, log_softmax
 from mdag_solvers.plugin import Candidate
 
 _POINTLESS_ON_ITSELF = ("sub", "pow")
+
+
+class Pruning(NamedTuple):
+    """How far, in log-probability, a program may fall behind a finished one's merit, and behind any rival.
+
+    Its probability can only fall, so the first loses no winner but by pooling. The second must exceed
+    the largest penalty, since the rival may end in an implausible answer.
+    """
+
+    behind_finished: float = 3.0
+    behind_rival: float = 8.0
+    penalty: Callable[[Candidate], float] = lambda candidate: 0.0
+
+
+NO_PRUNING = Pruning(math.inf, math.inf)
 
 
 class Draft(NamedTuple):
@@ -59,29 +75,45 @@ class Search:
         grammar: Grammar[Any],
         width: int,
         runs: Callable[[Candidate], bool],
+        pruning: Pruning = NO_PRUNING,
     ) -> None:
         self.reasoner, self.inputs, self.config = Reasoner(runtime, inputs.config), inputs, inputs.config
         self.grammar, self.width, self.runs = grammar, width, runs
+        self.pruning = pruning
+        self.lacks = dict.fromkeys(REFUSALS, 0.0)  # after `run`, the probability that the text lacks each
+        self._floor = -math.inf  # no program below this can matter
         self._masks: dict[Any, tuple[tuple[str, ...], list[int]]] = {}
 
     def run(self, problem: Context) -> list[Candidate]:
-        """Algorithm 1. Returns every program that finished in a beam, the likeliest first."""
-        beams = [Beam(problem, self.grammar.start)]
-        finished: dict[tuple[str, ...], Beam] = {}
+        """Algorithm 1. Returns every program that finished, the likeliest first."""
+        beams, finished = [Beam(problem, self.grammar.start)], []
         while open_beams := [beam for beam in beams if not self.grammar.is_complete(beam.state)]:
             beams = [beam for beam in beams if self.grammar.is_complete(beam.state)]
-            beams += (longer for beam in open_beams for longer in self._extensions(beam))
-            beams = sorted(beams, key=lambda beam: -beam.outer_score)[: self.width]
-            finished |= {beam.tokens: beam for beam in beams if self.grammar.is_complete(beam.state)}
-        ranked = sorted(finished.values(), key=lambda beam: -beam.log_prob)
-        return [Candidate(b.tokens, self.config.dialect, b.outer_score, b.log_prob) for b in ranked]
+            memories = self.reasoner.encode([(beam.context, beam.memory) for beam in open_beams])
+            for beam, memory in zip(open_beams, memories, strict=True):
+                for longer in self._extensions(beam, memory) if beam.log_prob >= self._floor else ():
+                    beams.append(longer)
+                    if self.grammar.is_complete(longer.state):
+                        finished.append(self._finish(longer))
+            best = max((beam.log_prob for beam in beams), default=0.0)
+            lowest = max(self._floor, best - self.pruning.behind_rival)
+            beams = sorted((b for b in beams if b.log_prob >= lowest), key=lambda b: -b.outer_score)[
+                : self.width
+            ]
+        return sorted(finished, key=lambda candidate: -(candidate.log_prob or 0))
 
-    def _extensions(self, beam: Beam) -> Iterator[Beam]:
-        memory = self.reasoner.encode(beam.context, beam.memory)
+    def _finish(self, beam: Beam) -> Candidate:
+        answerable = math.log(max(1 - sum(self.lacks.values()), 1e-9))
+        candidate = Candidate(beam.tokens, self.config.dialect, beam.outer_score, beam.log_prob + answerable)
+        merit = beam.log_prob + self.pruning.penalty(candidate)
+        self._floor = max(self._floor, merit - self.pruning.behind_finished)
+        return candidate
+
+    def _extensions(self, beam: Beam, memory: Memory) -> Iterator[Beam]:
         operations = self._operations(beam, memory)
-        if not operations:
-            return
-        scores = log_softmax(np.exp([operation.inner_score for operation in operations]))  # equation 8
+        chances = np.zeros(self.width)  # a dropped operation has next to none
+        chances[: len(operations)] = np.exp([operation.inner_score for operation in operations])
+        scores = log_softmax(chances)[: len(operations)]  # equation 8
         for operation, score in zip(operations, scores.tolist(), strict=True):
             context: Context | None = beam.context
             if operation.tokens[-1] == EOS:
@@ -106,6 +138,8 @@ class Search:
         done: list[Draft] = []
         while drafts:
             logits, hidden = decode(hidden[[d.row for d in drafts]], [(BOS, *d.tokens)[-1] for d in drafts])
+            if self.config.refuses and not (beam.tokens or drafts[0].tokens):
+                self._weigh_refusals(logits[0])
             options = []
             for row, draft in enumerate(drafts):
                 tokens, numbers = self._mask(draft.state)
@@ -113,7 +147,8 @@ class Search:
                 options += [(total, row, token) for total, token in zip(totals.tolist(), tokens, strict=True)]
             parents, drafts = drafts, []
             for total, row, token in sorted(options, key=lambda option: -option[0]):
-                if len(done) + len(drafts) == self.width:
+                best = max((kept.log_prob for kept in (*done, *drafts)), default=total)
+                if len(done) + len(drafts) == self.width or total < best - self.pruning.behind_rival:
                     break
                 draft = Draft(
                     (*parents[row].tokens, token), self.grammar.advance(parents[row].state, token), total, row
@@ -121,6 +156,13 @@ class Search:
                 if self._passes_filter(beam, draft, parents[row]):
                     (done if token in (EOS, EOO) else drafts).append(draft)
         return done
+
+    def _weigh_refusals(self, logits: Array) -> None:
+        numbers = [
+            *(self.config.numbers[token] for token in REFUSALS.values()),
+            *self._mask(self.grammar.start)[1],
+        ]
+        self.lacks = dict(zip(REFUSALS, np.exp(log_softmax(logits[numbers])).tolist(), strict=False))
 
     def _passes_filter(self, beam: Beam, draft: Draft, parent: Draft) -> bool:
         """Drop a whole operation that no real problem needs, such as q1 - q1, or that does not run.

@@ -2,26 +2,45 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
+from mdag import DataError
 from mdag_plugins.gede.config import read_config
 from mdag_plugins.gede.inputs import Inputs
-from mdag_plugins.gede.search import Search
-from mdag_solvers.neural import TOKENIZER_FILE, Runtime, check_problem, load_runtime
+from mdag_plugins.gede.search import Pruning, Search
+from mdag_solvers.neural import TOKENIZER_FILE, Runtime, check_problem, load_runtime, penalty, rank
 from mdag_solvers.plugin import Candidate, Problem, open_checkpoint
+
+_REFUSE_ABOVE, _DOUBT_ABOVE = 0.95, 0.4
+_DOUBTS = {
+    "question": "the text seems to ask no question",
+    "fact": "a fact that is needed seems to be missing",
+}
 
 
 class GedeSolver:
-    def __init__(self, inputs: Inputs, runtime: Runtime) -> None:
+    pruning = Pruning()
+
+    def __init__(self, inputs: Inputs, runtime: Runtime, calibration: object = None) -> None:
         self.inputs = inputs
         self.runtime = runtime
+        self.calibration = calibration
 
     def propose(self, problem: Problem) -> list[Candidate]:
         config = self.inputs.config
         check_problem(problem, config.languages, config.max_quantities)
         context = self.inputs.problem(problem.text, problem.quantities)
         grammar = config.grammar(problem.signatures, len(problem.quantities))
-        return Search(self.runtime, self.inputs, grammar, problem.beam, problem.runs).run(context)
+        pruning = self.pruning._replace(penalty=lambda candidate: penalty(candidate, problem))
+        search = Search(self.runtime, self.inputs, grammar, problem.beam, problem.runs, pruning)
+        candidates = rank(search.run(context), problem)
+        if search.lacks["question"] > _REFUSE_ABOVE:
+            raise DataError("the text asks no question", hint="End it with what you want to know.")
+        if sum(search.lacks.values()) > _DOUBT_ABOVE:
+            doubt = _DOUBTS[max(search.lacks, key=search.lacks.__getitem__)]
+            return [replace(candidate, doubt=doubt) for candidate in candidates]
+        return candidates
 
 
 def load(model: str | Path) -> GedeSolver:
@@ -34,6 +53,5 @@ def load(model: str | Path) -> GedeSolver:
 
         return Network(config)
 
-    return GedeSolver(
-        Inputs(config, checkpoint.read(TOKENIZER_FILE).decode()), load_runtime(checkpoint, build)
-    )
+    inputs = Inputs(config, checkpoint.read(TOKENIZER_FILE).decode())
+    return GedeSolver(inputs, load_runtime(checkpoint, build), checkpoint.calibration)

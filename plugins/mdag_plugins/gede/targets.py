@@ -8,11 +8,11 @@ from typing import NamedTuple
 import torch
 
 from mdag import EOO, EOS, DataError, LimitError, Signature, to_binary, to_steps, to_tree
-from mdag_plugins.gede.config import BOS
+from mdag_plugins.gede.config import BOS, REFUSALS
 from mdag_plugins.gede.inputs import Context, Inputs
 from mdag_plugins.gede.network import IGNORE, PADDING
 from mdag_solvers.neural import check_problem
-from mdag_solvers.plugin import Example
+from mdag_solvers.plugin import Example, Unanswerable
 from mdag_solvers.training.networks import padded
 
 
@@ -54,6 +54,12 @@ def views(example: Example, inputs: Inputs, signatures: Mapping[str, Signature])
     return [
         View(context, (0,), (operation,)) for context, operation in zip(contexts, operations, strict=True)
     ]
+
+
+def refusal(text: Unanswerable, inputs: Inputs) -> View:
+    config = inputs.config
+    check_problem(text, config.languages, config.max_quantities)
+    return View(inputs.problem(text.text, text.quantities), (0,), ((config.numbers[REFUSALS[text.lacks]],),))
 
 
 def collate(batch: Sequence[View], inputs: Inputs) -> dict[str, torch.Tensor]:

@@ -8,18 +8,20 @@ import numpy as np
 
 from mdag_plugins.ns_solver.config import Config, read_config
 from mdag_plugins.ns_solver.inputs import read_text
-from mdag_plugins.ns_solver.ranking import rank
 from mdag_plugins.ns_solver.search import Reading, Search, read
 from mdag_plugins.ns_solver.words import Vocabulary, read_vocabulary
-from mdag_solvers.neural import Runtime, load_runtime
+from mdag_solvers.neural import Runtime, load_runtime, rank
 from mdag_solvers.plugin import Candidate, Problem, open_checkpoint
 
 _SPARE_CONSTANTS = 3
 
 
 class NsSolver:
-    def __init__(self, config: Config, vocabulary: Vocabulary, runtime: Runtime) -> None:
+    def __init__(
+        self, config: Config, vocabulary: Vocabulary, runtime: Runtime, calibration: object = None
+    ) -> None:
         self.config, self.vocabulary, self.runtime = config, vocabulary, runtime
+        self.calibration = calibration
 
     def read(self, problem: Problem) -> Reading:
         return read(self.runtime, self.config, read_text(problem, self.config, self.vocabulary))
@@ -50,4 +52,5 @@ def load(model: str | Path) -> NsSolver:
 
         return Network(config)
 
-    return NsSolver(config, read_vocabulary(checkpoint, config), load_runtime(checkpoint, build))
+    vocabulary = read_vocabulary(checkpoint, config)
+    return NsSolver(config, vocabulary, load_runtime(checkpoint, build), checkpoint.calibration)

@@ -80,7 +80,7 @@ def predict(
                 }
                 | {
                     key: result[key]
-                    for key in ("status", "answers", "confidence", "program", "solver", "error")
+                    for key in ("status", "answers", "confidence", "doubt", "program", "solver", "error")
                 }
             )
             advance()

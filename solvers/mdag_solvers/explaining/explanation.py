@@ -80,6 +80,8 @@ def _notes(solution: Solution, run: Execution, language: str) -> Iterator[Line]:
         yield say("Confidence: {} ({})", language, f"{solution.confidence:.0%}", str(solution.solver))
     elif solution.solver:
         yield say("Solver: {}", language, solution.solver)
+    if solution.doubt:
+        yield say("Unsure because {}", language, word(solution.doubt, language))
     for other in solution.also_asked:
         outcome = other.error.message if other.error else word("unsure", language)
         yield say("Also asked {}: {}", language, str(other.solver), outcome)

@@ -21,6 +21,9 @@ _CHINESE = {
     "Solver: {}": "求解器：{}",
     "Also asked {}: {}": "也问过 {}：{}",
     "unsure": "不确定",
+    "Unsure because {}": "不确定的原因：{}",
+    "another reading gives another answer": "另一种理解会得到不同的答案",
+    "the confidence is too low": "置信度太低",
     "Refused: {}": "无法作答：{}",
     "Error: {}": "错误：{}",
     "Undetermined: {}": "无法确定：{}",
@@ -69,7 +72,7 @@ _CHINESE = {
 
 
 def word(phrase: str, language: str) -> str:
-    return _CHINESE[phrase] if language == "zh" else phrase
+    return _CHINESE.get(phrase, phrase) if language == "zh" else phrase
 
 
 def say(phrase: str, language: str, *parts: str | Formula | Line) -> Line:

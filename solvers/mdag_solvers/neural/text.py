@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from tokenizers import Tokenizer
 
 from mdag import DataError, LimitError, ModelError
-from mdag_solvers.plugin import Example, Problem
+from mdag_solvers.plugin import Example, Problem, Unanswerable
 from mdag_solvers.quantities._language import LANGUAGE_NAMES
 
 TOKENIZER_FILE = "tokenizer.json"
@@ -39,7 +39,9 @@ def load_tokenizer(content: str) -> Tokenizer:
     return tokenizer
 
 
-def check_problem(problem: Problem | Example, languages: Collection[str], max_quantities: int) -> None:
+def check_problem(
+    problem: Problem | Example | Unanswerable, languages: Collection[str], max_quantities: int
+) -> None:
     """Refuse a problem in a language that the model never saw, or with too many numbers."""
     if problem.language not in languages:
         known = " and ".join(LANGUAGE_NAMES.get(language, language) for language in languages)

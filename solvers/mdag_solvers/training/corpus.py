@@ -8,29 +8,36 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import Any
 
 from mdag import DataError, LimitError
 from mdag_solvers.data.alignment import constants_with
+from mdag_solvers.data.augmenting import augment
 from mdag_solvers.data.curves import generate_curves
 from mdag_solvers.data.labels import make_example
 from mdag_solvers.data.overlap import Wordings, fingerprint
 from mdag_solvers.data.reading import read_files
 from mdag_solvers.data.rows import Row
 from mdag_solvers.data.situations import generate_situations
+from mdag_solvers.data.spoiling import spoil
 from mdag_solvers.data.stories import generate_stories
 from mdag_solvers.data.templated import generate_typed
 from mdag_solvers.host import Host
-from mdag_solvers.plugin import Example
+from mdag_solvers.plugin import Checkpoint, Example, Unanswerable
 from mdag_solvers.training.settings import Settings
 
-_REPLAY_STORIES, _REPLAY_TEMPLATES = 1800, 450
+# What fine-tuning replays: the first two always, and the others if the model learnt from them.
+_REPLAY = {"stories": 300, "templates": 200, "situations": 600, "curves": 100, "unanswerable": 60}
+_ALWAYS = ("stories", "templates")
 _PER_NEW_TEMPLATE, _FEWEST_NEW, _MOST_NEW = 75, 300, 1500  # problems for an operator new to the model
+_GENERATED = "generated"
 _GENERATED_DEV = 10  # one dev problem for this many generated
 
 
 @dataclass
 class Corpus:
     examples: list[tuple[str, Example]] = field(default_factory=list)  # each with where it came from
+    unanswerable: list[Unanswerable] = field(default_factory=list)
     dev: list[Row] = field(default_factory=list)
     left_out: list[tuple[str, str]] = field(default_factory=list)  # where, and why
 
@@ -42,18 +49,31 @@ def _bucket(row: Row, seed: int) -> float:
     ).random()
 
 
+def with_replay(settings: Settings, start: Checkpoint | None) -> Settings:
+    """Fill in how much to generate. It is all English, so by default only a model of English gets any."""
+    counts = dict.fromkeys(_REPLAY, 0)
+    if start is not None and reads_english(start):
+        before = start.notes.get("settings", {})
+        counts = {
+            name: count * (name in _ALWAYS or before.get(name, 0) > 0) for name, count in _REPLAY.items()
+        }
+    defaults: dict[str, Any] = {name: count for name, count in counts.items() if getattr(settings, name) < 0}
+    return replace(settings, **defaults)
+
+
+def reads_english(start: Checkpoint) -> bool:
+    return "en" in start.config.get("languages", ["en"])
+
+
 def _generate(
-    settings: Settings, host: Host, new_operators: Sequence[str], replay: bool, purpose: str, divisor: int
+    settings: Settings, host: Host, new_operators: Sequence[str], purpose: str, divisor: int
 ) -> list[Row]:
     rng = random.Random(f"{purpose} {settings.seed}")
     sources = [
-        (generate_stories(rng), settings.stories if settings.stories >= 0 else _REPLAY_STORIES * replay),
-        (
-            generate_typed(rng, host.operators),
-            settings.templates if settings.templates >= 0 else _REPLAY_TEMPLATES * replay,
-        ),
-        (generate_situations(rng), max(settings.situations, 0)),
-        (generate_curves(rng), max(settings.curves, 0)),
+        (generate_stories(rng), settings.stories),
+        (generate_typed(rng, host.operators), settings.templates),
+        (generate_situations(rng), settings.situations),
+        (generate_curves(rng), settings.curves),
     ]
     for name in new_operators:
         wanted = _PER_NEW_TEMPLATE * len(host.operators[name].templates)
@@ -61,7 +81,9 @@ def _generate(
             (generate_typed(rng, host.operators, [name]), min(max(wanted, _FEWEST_NEW), _MOST_NEW))
         )
     return [
-        replace(row, place="generated") for rows, count in sources for row in islice(rows, count // divisor)
+        replace(row, place=_GENERATED)
+        for rows, count in sources
+        for row in islice(rows, max(count, 0) // divisor)
     ]
 
 
@@ -70,8 +92,6 @@ def gather(
     host: Host,
     new_operators: Sequence[str] = (),
     given: Sequence[Row] = (),
-    *,
-    replay: bool = False,
 ) -> Corpus:
     """Dev rows come from the dev files and a share of the training files or, with neither, are generated."""
     corpus = Corpus(dev=read_files(settings.dev, host.formats.values()))
@@ -86,23 +106,32 @@ def gather(
         rows = [item for item, is_dev in zip(rows, chosen, strict=True) if not is_dev]
     held_out = Wordings(row.text for row in read_files(settings.hold_out, host.formats.values()))
     dev_problems = Wordings(row.text for row in corpus.dev)
-    rows += ((row, 1) for row in _generate(settings, host, new_operators, replay, "train", 1))
+    rows += ((row, 1) for row in _generate(settings, host, new_operators, "train", 1))
     if not (settings.train or given or corpus.dev):
-        corpus.dev = _generate(settings, host, new_operators, replay, "dev", _GENERATED_DEV)
+        corpus.dev = _generate(settings, host, new_operators, "dev", _GENERATED_DEV)
     if len(corpus.dev) > settings.dev_limit:
         corpus.dev = random.Random(settings.seed).sample(corpus.dev, settings.dev_limit)
 
-    constants = constants_with(settings.constants)
+    constants, real = constants_with(settings.constants), []
     for row, count in rows:
         try:
             if settings.hold_out and held_out.likeness(row.text):
                 raise DataError("it is a held-out problem, or nearly")
             if dev_problems.likeness(row.text) == "same":
                 raise DataError("it is also a dev problem")
-            corpus.examples += [(row.place, make_example(row, host.operators, constants))] * count
+            example = make_example(row, host.operators, constants)
+            corpus.examples += [(row.place, example)] * count
+            if row.place != _GENERATED:
+                real.append((row, example))
         except (DataError, LimitError) as error:
             corpus.left_out.append((row.place, error.message))
     if not corpus.examples:
         why = "; ".join(f"{place}: {reason}" for place, reason in corpus.left_out[:3])
         raise DataError(f"there is nothing to train on: {why or 'no file or generator is given'}")
+
+    rng = random.Random(f"variations {settings.seed}")
+    varied = (item for item in augment(real, host.operators, rng) if not held_out.likeness(item[1].text))
+    corpus.examples += ((row.place, example) for row, example in islice(varied, max(settings.augmented, 0)))
+    spoilt = spoil([example for _, example in corpus.examples], rng)
+    corpus.unanswerable += islice(spoilt, max(settings.unanswerable, 0))
     return corpus

@@ -23,7 +23,7 @@ from mdag_solvers.training.devices import Team
 from mdag_solvers.training.settings import Settings
 from mdag_solvers.training.state import load_state, save_state
 
-_WARM_UP = 0.06
+_WARM_UP, _LAST_PART = 0.06, 0.5
 _SORTED_BATCHES = 200  # this many batches are drawn together and sorted by length
 
 
@@ -39,6 +39,17 @@ def batches_of(sizes: Sequence[int], batch_size: int, rng: random.Random) -> lis
     batches = [order[start : start + batch_size] for start in range(0, len(order), batch_size)]
     rng.shuffle(batches)
     return batches
+
+
+def rate_at(step: int, whole: int, steps: int) -> float:
+    """Return the share of the peak rate, in a run that its epochs would make `whole` steps long.
+
+    After the warm-up it falls to zero in a line. With `steps`, it first holds, so that the early part
+    of the run is the same wherever it will end.
+    """
+    done = step + 0.5
+    end, fall = (min(steps, whole), _LAST_PART) if steps else (whole, 1 - _WARM_UP)
+    return min(done / (_WARM_UP * whole), 1.0, (1 - done / end) / fall)
 
 
 def backward(model: Any, learner: Learner, batch: Sequence[Any], team: Team, *, bf16: bool) -> float:
@@ -67,10 +78,16 @@ def fit(
     optimiser = torch.optim.AdamW(learner.parameter_groups(), fused=True)
     peaks = [group["lr"] for group in optimiser.param_groups]
     progress = load_state(folder, module, optimiser, run)
-    model = module if team.size == 1 else DistributedDataParallel(module, find_unused_parameters=True)
+    model = (
+        module
+        if team.size == 1
+        else DistributedDataParallel(module, find_unused_parameters=True, gradient_as_bucket_view=True)
+    )
     sizes = [learner.size(item) for item in items]
     per_epoch = math.ceil(len(items) / settings.batch_size)
-    total, bf16, saved = per_epoch * settings.epochs, settings.bf16 and team.has_bf16, time.monotonic()
+    whole, bf16, saved = per_epoch * settings.epochs, settings.bf16 and team.has_bf16, time.monotonic()
+    total = min(whole, settings.steps or whole)
+    epochs = math.ceil(total / per_epoch)
     if progress.step:
         note(f"Resuming at step {progress.step} of {total}.")
 
@@ -81,16 +98,16 @@ def fit(
         saved = time.monotonic()
 
     with progress_bar("Training", total, progress.step) as advance:
-        for epoch in range(len(progress.history), settings.epochs):
+        for epoch in range(len(progress.history), epochs):
             batches = batches_of(sizes, settings.batch_size, random.Random(f"{settings.seed} {epoch}"))
+            batches = batches[: total - epoch * per_epoch]
             module.train()
             for batch in batches[progress.step - epoch * per_epoch :]:
                 torch.manual_seed(
                     random.Random(f"{settings.seed} {progress.step} {team.rank}").getrandbits(63)
                 )
-                done = (progress.step + 0.5) / total
                 for group, peak in zip(optimiser.param_groups, peaks, strict=True):
-                    group["lr"] = peak * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+                    group["lr"] = peak * rate_at(progress.step, whole, settings.steps)
                 progress.loss += sum(
                     team.gather(backward(model, learner, [items[i] for i in batch], team, bf16=bf16))
                 )
@@ -108,7 +125,7 @@ def fit(
                     save()
 
             module.eval()
-            accuracy, loss = score(), progress.loss / len(items)
+            accuracy, loss = score(), progress.loss / sum(map(len, batches))
             is_best = accuracy is None or all(accuracy >= entry["dev_accuracy"] for entry in progress.history)
             progress.history.append(
                 {"epoch": epoch + 1, "loss": round(loss, 4), "dev_accuracy": accuracy, "best": is_best}
@@ -118,7 +135,7 @@ def fit(
                 f"Epoch {epoch + 1}: loss {loss:.3f}"
                 + (f", dev accuracy {accuracy:.1%}" if accuracy is not None else "")
             )
-            is_last = epoch + 1 == settings.epochs
+            is_last = epoch + 1 == epochs
             # An int8 export is slow, and with no dev set the next epoch is sure to replace it.
             if is_best and team.rank == 0 and (is_last or accuracy is not None or not settings.int8):
                 keep(progress.history)

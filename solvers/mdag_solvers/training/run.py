@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 import torch
 
 from mdag import DataError, MdagError, ModelError, PluginError, format_program
-from mdag_solvers.checkpoint import MANIFEST, Checkpoint, open_checkpoint
+from mdag_solvers.checkpoint import MANIFEST, Checkpoint, open_checkpoint, set_calibration
 from mdag_solvers.data.matching import matches
 from mdag_solvers.data.rows import Row
 from mdag_solvers.host import Host, blame
@@ -20,7 +21,8 @@ from mdag_solvers.plugin import Learner, Lesson, SolverSpec
 from mdag_solvers.progress import note
 from mdag_solvers.solving import solve
 from mdag_solvers.storage import write_file
-from mdag_solvers.training.corpus import Corpus, gather
+from mdag_solvers.training.calibrating import calibrate, require_rows
+from mdag_solvers.training.corpus import Corpus, gather, reads_english, with_replay
 from mdag_solvers.training.devices import Team, keep_freed_memory
 from mdag_solvers.training.loop import fit
 from mdag_solvers.training.settings import PATH_LISTS, Settings
@@ -58,6 +60,12 @@ def _prepare(learner: Learner, corpus: Corpus) -> list[Any]:
             corpus.left_out.append((place, f"the solver can't learn it: {error.message}"))
     if not items:
         raise DataError("there is nothing to train on: {}: {}".format(*corpus.left_out[-1]))
+    if corpus.unanswerable:
+        if (prepare_refusal := getattr(learner, "prepare_refusal", None)) is None:
+            raise DataError("this solver can't learn to refuse", hint="Leave out the setting unanswerable.")
+        for text in corpus.unanswerable:
+            with suppress(MdagError):  # its source is reported
+                items.append(prepare_refusal(text))
     return items
 
 
@@ -73,9 +81,10 @@ def train(
         raise PluginError(f"the solver {spec.name} can't be trained")
     taught: Sequence[str] = start.notes.get("operators", ()) if start else ()
     new_operators = [name for name in host.operators if start and name not in taught]
-    # Generated problems are in English, so by default only a model that reads it gets them.
-    replay = start is not None and "en" in start.config.get("languages", ["en"])
-    corpus = gather(settings, host, new_operators if replay else (), rows, replay=replay)
+    settings = with_replay(settings, start)
+    corpus = gather(settings, host, new_operators if start and reads_english(start) else (), rows)
+    if settings.precision:
+        require_rows(corpus.dev)
     run = _digest(settings, corpus)
     if (folder / MANIFEST).exists() and open_checkpoint(folder).notes.get("run") != run:
         raise DataError(
@@ -95,7 +104,11 @@ def train(
     with blame(f"the solver {spec.name}"):
         learner = spec.learn(
             Lesson(
-                examples=examples, signatures=host.operators.signatures, options=settings.options, start=start
+                examples=examples,
+                signatures=host.operators.signatures,
+                options=settings.options,
+                start=start,
+                unanswerable=corpus.unanswerable,
             )
         )
         items = _prepare(learner, corpus)
@@ -144,6 +157,10 @@ def train(
         "left_out": [{"place": place, "reason": reason} for place, reason in left_out],
     }
     if team.rank == 0:
+        if settings.precision:
+            calibrate(folder, spec, corpus.dev, settings.precision, host)
+        elif start and start.calibration:  # a short run changes little, and it is better than none
+            set_calibration(folder, start.calibration)
         write_file(folder / REPORT_FILE, json.dumps(report, indent=1, ensure_ascii=False) + "\n")
         (folder / STATE_FILE).unlink(missing_ok=True)
     team.gather(None)  # no process goes on before the checkpoint is written

@@ -28,12 +28,16 @@ class Settings:
     dev_limit: int = 1000
     stories: int = -1  # generated problems; by default none, or enough to replay when fine-tuning
     templates: int = -1
-    situations: int = 0
-    curves: int = 0
+    situations: int = -1
+    curves: int = -1
+    augmented: int = 0  # variations of the training files' problems
+    unanswerable: int = -1  # problems spoilt, to learn refusing from
     constants: list[str] = field(default_factory=list)  # allowed in labels, beside the common ones
     epochs: int = 3
+    steps: int = 0  # end after this many batches, if the epochs have more
     batch_size: int = 24  # over all processes
     beam: int = 1  # on the dev set
+    precision: float = 0.0  # calibrate, so that this share of the dev set's `solved` answers is right
     seed: int = 0
     int8: bool = False
     bf16: bool = True  # where the processor has it
@@ -42,7 +46,10 @@ class Settings:
 
 
 def read_settings(path: Path | None, flags: Mapping[str, Any], data_dir: Path | None = None) -> Settings:
-    """Return the file's settings under the flags. Its paths start at `data_dir`, or else at its folder."""
+    """Return the file's settings under the flags.
+
+    Its paths start at `data_dir`. With none, or where they begin with a dot, they start at its folder.
+    """
     values: dict[str, Any] = {}
     if path is not None:
         try:
@@ -53,7 +60,10 @@ def read_settings(path: Path | None, flags: Mapping[str, Any], data_dir: Path | 
             raise DataError(f"{path} has settings version {version}", hint="Upgrade mdag to read it.")
         values = _checked(values)
         for name in values.keys() & {*PATH_LISTS}:
-            values[name] = [str((data_dir or path.parent) / item) for item in values[name]]
+            values[name] = [
+                str((path.parent if item.startswith(".") else data_dir or path.parent) / item)
+                for item in values[name]
+            ]
         if values.get("start") and (path.parent / values["start"]).is_dir():
             values["start"] = str(path.parent / values["start"])
     options = values.get("options", {}) | flags.get("options", {})
@@ -76,7 +86,11 @@ def _checked(values: Mapping[str, Any]) -> dict[str, Any]:
             raise DataError(
                 f"the setting {name} must be of type {getattr(kinds[name], '__name__', '')}, not {value!r}"
             )
-        if (name in _POSITIVE and value < 1) or (name == "dev_share" and not 0 <= value < 1):
+        if (
+            (name in _POSITIVE and value < 1)
+            or (name == "steps" and value < 0)
+            or (name in ("dev_share", "precision") and not 0 <= value < 1)
+        ):
             raise DataError(f"the setting {name} can't be {value}")
         checked[name] = value
     return checked

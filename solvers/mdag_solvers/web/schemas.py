@@ -89,6 +89,7 @@ class Result(BaseModel):
     answers: list[Answer]
     unit: str | None
     confidence: float | None
+    doubt: str | None = Field(description="Why the answer is `unsure`.")
     quantities: list[Quantity]
     program: str | None
     steps: list[Step]

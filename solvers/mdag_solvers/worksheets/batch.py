@@ -14,7 +14,7 @@ from mdag import DataError
 from mdag_solvers.chain import Choice
 from mdag_solvers.host import Host
 from mdag_solvers.progress import note, progress_bar
-from mdag_solvers.rows import solve_row
+from mdag_solvers.rows import solve_rows
 from mdag_solvers.worksheets.journal import resuming
 from mdag_solvers.worksheets.layouts import Csv, JsonLines, Outcome
 from mdag_solvers.worksheets.sheet import Sheet
@@ -35,8 +35,9 @@ def solve_sheet(
 
     def results(done: int) -> Iterator[tuple[str, bytes, str, str | None]]:
         with progress_bar("Solving", len(sheet.rows), done) as advance:
-            for index, (row, record) in enumerate(sheet.rows[done:], done):
-                solution = solve_row(row, choice, beam, host)
+            solutions = solve_rows((row for row, _ in sheet.rows[done:]), choice, beam, host)
+            for index, solution in enumerate(solutions, done):
+                row, record = sheet.rows[index]
                 mark = sheet.mark(row, record, solution)
                 line = layout.line(Outcome(index + 1 if row.id is None else row.id, record, solution, mark))
                 content = (line if index else layout.header + line).encode("utf-8", "backslashreplace")

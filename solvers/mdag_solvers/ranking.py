@@ -15,7 +15,8 @@ _ASKS_A_SHARE = re.compile(
     r"|\b(?:what|which) (?:fraction|percent|part)|\brate\b",
     re.I,
 )
-# What an answer's form adds to its log-probability. A conditional logit on the bundled model's beams for
+_ARITHMETIC = {"add", "sub", "mul", "div", "neg", "pow", "linsolve"}
+# What an answer's form adds to its log-probability. A conditional logit on the Chinese model's beams for
 # Math23K valid gave these; they are rounded, and no form fares better than a tidier one.
 PENALTIES = {
     "wholes": {"whole": 0.0, "decimal": -2.0, "fraction": -5.0, "untidy": -5.0, "negative": -6.5},
@@ -24,14 +25,14 @@ PENALTIES = {
 }
 
 
-def setting_of(problem: Problem) -> str:
+def _setting(problem: Problem) -> str:
     """Say whether a problem asks for a share, or else whether its own numbers are all whole."""
     if _ASKS_A_SHARE.search(problem.text):
         return "share"
     return "wholes" if all(quantity.value.denominator == 1 for quantity in problem.quantities) else "parts"
 
 
-def form_of(value: Fraction) -> str:
+def _form(value: Fraction) -> str:
     if value <= 0:
         return "negative"
     if value.denominator == 1:
@@ -39,21 +40,30 @@ def form_of(value: Fraction) -> str:
     return "decimal" if 1000 % value.denominator == 0 else "fraction" if value.denominator < 100 else "untidy"
 
 
+def penalty(candidate: Candidate, problem: Problem) -> float:
+    """Return what its answer's form adds to a program's log-probability: 0 if it is tidy, or less.
+
+    A root, a minimum or an integral may well be untidy, so only arithmetic is judged.
+    """
+    if not (answers := problem.answers(candidate)):
+        return -math.inf
+    if (problem.signatures.keys() & {*candidate.tokens}) - _ARITHMETIC:
+        return 0.0
+    penalties, signed = PENALTIES[_setting(problem)], any(q.value < 0 for q in problem.quantities)
+    return min(penalties[_form((abs(value) or Fraction(1)) if signed else value)] for value in answers)
+
+
 def rank(candidates: Sequence[Candidate], problem: Problem) -> list[Candidate]:
     """Pool the programs that reach one answer, and prefer the kind of answer that set problems have.
 
-    Those that do not run come last, so that the host can say why if none does.
+    They come likeliest first. Those that do not run go last, so that the host can say why if none does.
     """
     pools: dict[tuple[Fraction, ...], list[Candidate]] = {}
     for candidate in candidates:
         pools.setdefault(problem.answers(candidate), []).append(candidate)
-    failed, penalties, ranked = pools.pop((), []), PENALTIES[setting_of(problem)], []
-    signed = any(quantity.value < 0 for quantity in problem.quantities)
-    for answers, pool in pools.items():
-        penalty = min(
-            penalties[form_of((abs(value) or Fraction(1)) if signed else value)] for value in answers
-        )
-        best = pool[0].score
-        score = best + math.log(sum(math.exp(candidate.score - best) for candidate in pool)) + penalty
+    failed, ranked = pools.pop((), []), []
+    for pool in pools.values():
+        best, *_ = log_probs = [candidate.log_prob or 0.0 for candidate in pool]
+        score = best + math.log(sum(math.exp(p - best) for p in log_probs)) + penalty(pool[0], problem)
         ranked += [replace(candidate, score=score) for candidate in pool]
     return sorted(ranked, key=lambda candidate: -candidate.score) + failed

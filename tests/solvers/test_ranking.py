@@ -3,8 +3,8 @@ import math
 import pytest
 
 from mdag_operators import Registry
-from mdag_plugins.ns_solver.ranking import rank
 from mdag_solvers import Candidate, find_quantities
+from mdag_solvers.neural import rank
 from mdag_solvers.solving import pose
 
 
@@ -17,6 +17,7 @@ from mdag_solvers.solving import pose
         ("有7个和21个。", {"sub q0 q1": 0.6, "sub q1 q0": 0.3}, "sub q1 q0"),
         ("从-7度降了21度。", {"sub q0 q1": 0.6, "sub q1 q0": 0.3}, "sub q0 q1"),
         ("有7个和21个。", {"mul q0 q1": 0.4, "add q0 q1": 0.3, "add q1 q0": 0.2}, "add q0 q1"),
+        ("Take 7 and 21.", {"sqrt q0": 0.6, "add q0 q1": 0.4}, "sqrt q0"),
         ("有7个和0个。", {"div q0 q1": 0.9, "add q0 q1": 0.01}, "add q0 q1"),
     ],
 )
