@@ -38,9 +38,13 @@ def follow(python, root, tmp_path):
     return run
 
 
-def test_add_an_operator(follow, python):
-    # Less replay than the default keeps this quick; the results page measures the full run.
-    shorter = ("--stories", "100", "--templates", "46", "--batch-size", "12")
+def test_add_an_operator(follow, python, tmp_path):
+    # Less replay and fewer learning layers keep this quick; the results page measures the full run.
+    (tmp_path / "short.toml").write_text(
+        "stories = 60\ntemplates = 30\nsituations = 0\ncurves = 0\nunanswerable = 0\nbatch_size = 12\n"
+        "[options]\nfrozen_layers = 8\n"
+    )
+    shorter = ("--config", "short.toml")
     (ran, checked, _, solved), _, site = follow(
         "add-an-operator.md", "hypotenuse/mdag_hypotenuse.py", training=shorter
     )

@@ -8,11 +8,14 @@ import torch
 from mdag_operators import Registry, operator
 from mdag_plugins.gede import BUNDLED
 from mdag_plugins.gede.network import Network
+from mdag_plugins.gede.reasoner import Reasoner
 from mdag_plugins.gede.solver import GedeSolver, load
 from mdag_solvers import Host, solve
 from mdag_solvers.plugin import Lesson, open_checkpoint
 from mdag_solvers.testing import check_solver
+from mdag_solvers.training.corpus import gather
 from mdag_solvers.training.networks import TorchRuntime, load_weights
+from mdag_solvers.training.settings import Settings
 
 TYPED = {
     "A box holds 12 pens. How many pens are in 7 boxes?": 84,
@@ -80,6 +83,30 @@ def test_an_int8_export_keeps_changes_smaller_than_its_steps(signatures, tmp_pat
         .up.weight.detach()
     )
     assert float(((after - before) * change).sum() / change.square().sum()) == pytest.approx(1, abs=0.05)
+
+
+def test_inputs_that_dwarf_the_rest_are_damped_in_an_int8_export(tiny_model, toy_file, signatures, tmp_path):
+    examples = [example for _, example in gather(Settings(train=[str(toy_file)]), Host()).examples]
+    text, errors = examples[0].text, []
+    for seen in ([], examples):
+        learner = (
+            Host()
+            .solvers["gede"]
+            .learn(Lesson(examples=seen, signatures=signatures, start=open_checkpoint(tiny_model)))
+        )
+        layer = learner.module.eval().encoder.layers[0]
+        with torch.no_grad():  # the same function, with one loud input to the second matrix
+            layer.up.weight[:, 0], layer.up.bias[0], layer.down.weight[0] = 0, 400, 0
+        learner.save(folder := tmp_path / str(len(seen)), int8=True, notes={})
+        context = learner.inputs.problem(text, examples[0].quantities)
+        exact, rounded = (
+            Reasoner(solver.runtime, learner.inputs.config).encode([(context, None)])[0].features
+            for solver in (learner.solver(), load(folder))
+        )
+        errors.append(numpy.abs(rounded - exact).mean())
+        restored = load_weights(Network(learner.inputs.config), open_checkpoint(folder)).encoder.layers[0]
+        torch.testing.assert_close(restored.down.weight, layer.down.weight, atol=0.02, rtol=0)
+    assert errors[1] < errors[0] / 2
 
 
 def test_an_operator_that_only_one_side_knows_or_shapes_differently_is_masked(tiny_model):

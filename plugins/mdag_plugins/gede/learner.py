@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -32,12 +32,14 @@ _ALWAYS = ("0", "1", "-1")
 _MAX_CONSTANTS = 96
 _RESULTS = 32  # markers beyond the quantities'
 _MAX_LENGTH = {"steps": 16, "tree": 400}
+_SAMPLES = 16  # examples that show an int8 export how large the activations get
 _NEW_SYMBOL_RATE = 5e-3
 
 
 class GedeLearner:
     def __init__(self, lesson: Lesson) -> None:
         self.signatures = lesson.signatures
+        self._samples = lesson.examples[:: len(lesson.examples) // _SAMPLES + 1]
         languages = lesson.languages
         self.fine_tuning = lesson.start is not None
         self.options = read_options(lesson.options, languages, fine_tuning=self.fine_tuning)
@@ -169,6 +171,12 @@ class GedeLearner:
     def solver(self) -> GedeSolver:
         return GedeSolver(self.inputs, TorchRuntime(self.module))
 
+    def _sample_batches(self) -> Iterator[dict[str, torch.Tensor]]:
+        for example in self._samples:
+            with suppress(MdagError):
+                yield self.collate([self.prepare(example)])
+
     def save(self, folder: Path, *, int8: bool, notes: Mapping[str, Any]) -> None:
-        files = weight_files(self.module, int8=int8) | {TOKENIZER_FILE: self.inputs.tokenizer_json.encode()}
+        files = weight_files(self.module, int8=int8, samples=self._sample_batches())
+        files[TOKENIZER_FILE] = self.inputs.tokenizer_json.encode()
         write_checkpoint(folder, solver="gede", config=self.inputs.config.to_dict(), files=files, notes=notes)

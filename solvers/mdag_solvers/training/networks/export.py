@@ -14,7 +14,7 @@ from onnx import helper, numpy_helper
 
 from mdag_solvers.neural.runtime import Array
 
-_SCALE = ":scale"
+_SCALE, _DAMPING = ":scale", ":damping"
 _WORDS = ".words"
 _MATRIX_LEVELS = 64  # with more, 8-bit products overflow on x86 processors that lack VNNI
 _NEAR_LEVELS = 0.22  # the mean distance to a level; 0.25 for weights that were never rounded
@@ -45,7 +45,18 @@ class _Traced(torch.nn.Module):
         return self.function(*inputs)
 
 
-def export(step: Step, weights: dict[str, Array]) -> bytes:
+def damping(peaks: Array) -> Array:
+    """Return a factor for each input of a matrix, from the largest values that it was seen to take.
+
+    An encoder has a few inputs some forty times the rest, which would use up all 256 levels. So they are
+    scaled down and their rows of the matrix up, by the square root of their excess (Xiao et al. 2023).
+    Powers of two lose nothing, and mostly stay the same after a fine-tuning.
+    """
+    excess = np.maximum(peaks / max(np.median(peaks), 1e-6), 1)
+    return np.asarray(2 ** -np.round(np.log2(excess) / 2), np.float32)
+
+
+def export(step: Step, weights: dict[str, Array], dampings: Mapping[str, Array]) -> bytes:
     """Trace a step with its weights as named inputs, so that none is renamed or merged, and store them."""
     file = io.BytesIO()
     with warnings.catch_warnings():
@@ -65,7 +76,7 @@ def export(step: Step, weights: dict[str, Array]) -> bytes:
             opset_version=17,
             dynamo=False,
         )
-    return _quantise(onnx.load_from_string(file.getvalue()), weights)
+    return _quantise(onnx.load_from_string(file.getvalue()), weights, dampings)
 
 
 def _rounded(values: Array) -> Array:
@@ -89,7 +100,7 @@ def _int8(name: str, weight: Array, axis: int, levels: int) -> list[onnx.TensorP
     ]
 
 
-def _quantise(model: onnx.ModelProto, weights: dict[str, Array]) -> bytes:
+def _quantise(model: onnx.ModelProto, weights: dict[str, Array], dampings: Mapping[str, Array]) -> bytes:
     """Store the weights: matrices in int8 with a scale a column, word embeddings with one a row.
 
     The rest, a recurrent layer's included, stay floats.
@@ -98,8 +109,13 @@ def _quantise(model: onnx.ModelProto, weights: dict[str, Array]) -> bytes:
     nodes, stored = [], {}
     for node in graph.node:
         if node.op_type == "MatMul" and (name := node.input[1]) in weights:
-            stored[name] = _int8(name, weights[name], 0, _MATRIX_LEVELS)
+            factors = dampings.get(name, np.ones(1, np.float32))
+            stored[name] = _int8(name, weights[name] / factors[:, None], 0, _MATRIX_LEVELS)
             operands = [node.input[0], name, name + _SCALE]
+            if factors.min() < 1:
+                stored[name].append(numpy_helper.from_array(factors, name + _DAMPING))
+                operands[0] = node.output[0] + _DAMPING
+                nodes.append(helper.make_node("Mul", [node.input[0], name + _DAMPING], operands[:1]))
             nodes.append(
                 helper.make_node("DynamicQuantizeMatMul", operands, node.output, domain="com.microsoft")
             )
@@ -129,8 +145,10 @@ def read_weights(content: bytes) -> dict[str, torch.Tensor]:
     arrays = {
         item.name: numpy_helper.to_array(item) for item in onnx.load_from_string(content).graph.initializer
     }
-    return {
-        name: torch.from_numpy(array.astype(np.float32) * arrays.get(name + _SCALE, np.float32(1)))
-        for name, array in arrays.items()
-        if not name.endswith(_SCALE)
-    }
+    weights = {}
+    for name in (name for name in arrays if not name.endswith((_SCALE, _DAMPING))):
+        weight = arrays[name].astype(np.float32) * arrays.get(name + _SCALE, np.float32(1))
+        if name + _DAMPING in arrays:
+            weight *= arrays[name + _DAMPING][:, None]
+        weights[name] = torch.from_numpy(weight)
+    return weights
