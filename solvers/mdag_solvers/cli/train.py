@@ -90,7 +90,8 @@ def train(
     """Train a solver on data FILES, or teach a trained one new operators."""
     given = {name: value for name, value in (flags | {"train": files}).items() if value not in (None, ())}
     settings = read_settings(config, given | {"options": dict(map(_option, options))}, data_dir)
-    if not (settings.train or settings.start or settings.stories > 0 or settings.templates > 0):
+    generated = max(settings.stories, settings.templates, settings.situations, settings.curves)
+    if not (settings.train or settings.start or generated > 0):
         raise click.UsageError("Give data files, --config, --from, --stories or --templates.")
     with needs_training_extra():
         from mdag_solvers.training import devices, run

@@ -89,15 +89,15 @@ def with_distractor(story: Story, rng: random.Random) -> Example | None:
         owner = _OWNER.match(fact)
         if owner and f" {owner[1]} " in story.question and not _DEPENDENT.search(fact):
             copies.append((-1, copy.replace(owner[1], other := rng.choice(_NAMES.split())), other))
-    copies = [(place, copy) for place, copy, other in copies if other not in text]
+    fresh = [(place, copy) for place, copy, other in copies if other not in text]
     number = rng.randint(2, 99)
-    if not copies or any(value == number for _, value in story.numbers.values()):
+    if not fresh or any(value == number for _, value in story.numbers.values()):
         return None
-    place, copy = rng.choice(copies)
+    place, copy = rng.choice(fresh)
     # A copy goes where no pronoun can be taken to mean it.
     sentences = [*story.facts, story.question]
-    spots = range(len(sentences)) if place < 0 else (place, place + 1)
-    spots = [i for i in spots if i == 0 or not _PRONOUN.search(sentences[i]) or i == place]
+    near = range(len(sentences)) if place < 0 else (place, place + 1)
+    spots = [i for i in near if i == 0 or not _PRONOUN.search(sentences[i]) or i == place]
     sentences.insert(rng.choice(spots or [place]), copy)
     return story._replace(numbers=story.numbers | {"spare": (str(number), Fraction(number))}).retold(
         sentences

@@ -10,6 +10,7 @@ from mdag_solvers.data.editing import SLOT, Story, read_story
 from mdag_solvers.plugin import Example, Unanswerable
 from mdag_solvers.quantities import find_quantities
 
+_NO_QUESTION, _STRANGE_QUESTION = 0.2, 0.13  # the shares tried; the rest lose a fact
 _VAGUE = ("some", "some", "several", "a few", "many", "a number of")
 
 
@@ -56,13 +57,14 @@ def spoil(examples: Sequence[Example], rng: random.Random) -> Iterator[Unanswera
     previous = None
     for story in stories:
         chance, sentences = rng.random(), None
-        if chance < 0.2:
+        if not (asks := chance >= _NO_QUESTION):
             sentences = list(story.facts)
-        elif chance < 0.87:
+        elif chance < 1 - _STRANGE_QUESTION:
             sentences = _without_a_fact(story, rng)
         elif previous is not None:
             sentences = _with_a_strange_question(story, previous)
         previous = story
         if sentences and (quantities := find_quantities(text := story.fill(sentences))):
-            lacks = "question" if chance < 0.2 else "fact"
-            yield Unanswerable(text=text, quantities=quantities, language="en", lacks=lacks)
+            yield Unanswerable(
+                text=text, quantities=quantities, language="en", lacks="fact" if asks else "question"
+            )
