@@ -35,7 +35,7 @@ def test_a_tiny_model_fits_its_problems_and_solves_them_through_the_plugin(cli_j
     assert [answer["exact"] for answer in result["answers"]] == ["23", "12"]
 
 
-@pytest.mark.parametrize("option", ["mode=full", "dialect=tree"])
+@pytest.mark.parametrize("option", ["mode=full", "mode=once", "static=true", "dialect=tree"])
 def test_the_other_modes_fit_too(cli, cli_json, tiny_config, toy_rows, write_rows, tmp_path, option):
     data = write_rows(tmp_path / "some.jsonl", [row for row in toy_rows if "heads" not in row["text"]][:14])
     cli(

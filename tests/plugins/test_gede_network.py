@@ -49,11 +49,13 @@ def test_another_kind_of_encoder_is_refused(untrained, make_encoder):
         untrained(encoder=str(make_encoder("mpnet")))
 
 
-@pytest.mark.parametrize("mode", ["cached", "full"])
+@pytest.mark.parametrize(
+    ("mode", "static"), [("cached", False), ("full", False), ("once", False), ("cached", True)]
+)
 @pytest.mark.parametrize(("index", "mentions"), [(5, ""), (8, ""), (5, " Use q1, q2, q1 and q9.")])
-def test_decoding_step_by_step_equals_recomputation(untrained, examples, mode, index, mentions):
+def test_decoding_step_by_step_equals_recomputation(untrained, examples, mode, static, index, mentions):
     """In cached mode: the key-value cache against one pass under the block-causal mask, in a padded batch."""
-    learner, example = untrained(mode=mode), examples[index]
+    learner, example = untrained(mode=mode, static=static), examples[index]
     example = replace(example, text=example.text + mentions)
     batch = learner.collate(
         [learner.prepare(example), learner.prepare(examples[7]), learner.prepare(examples[5])]
@@ -65,7 +67,7 @@ def test_decoding_step_by_step_equals_recomputation(untrained, examples, mode, i
     reasoner, names = Reasoner(solver.runtime, config), list(config.numbers)
     context, memory = learner.inputs.problem(example.text, example.quantities), None
     for step in range(2):
-        place = (0, step) if mode == "cached" else (step, 0)
+        place = (step, 0) if mode == "full" else (0, step)
         operation = [int(number) for number in targets[place] if number != IGNORE]
         [memory] = reasoner.encode([(context, memory)])
         hidden, decode = reasoner.decoder(context, memory)
@@ -85,6 +87,29 @@ def test_only_in_full_mode_does_the_problem_see_the_operations(untrained, exampl
     [before] = reasoner.encode([(problem, None)])
     [after] = reasoner.encode([(learner.inputs.extended(problem, ["add", "q0", "q1"], 1), before)])
     assert (not numpy.array_equal(after.features[:, : len(problem.ids)], before.features)) is changes
+
+
+def test_with_no_re_encoder_the_encoder_is_called_once(untrained, examples):
+    solver, steps = untrained(mode="once").solver(), []
+    run = solver.runtime.run
+    solver.runtime.run = lambda step, **inputs: steps.append(step) or run(step, **inputs)
+    assert solve(examples[5].text, solver=solver).execution is not None
+    assert steps.count("encoder") == 1
+
+
+@pytest.mark.parametrize("static", [True, False])
+def test_static_embeddings_ignore_the_text(untrained, static):
+    decoder = untrained(static=static).module.decoder
+    first, second = (decoder.table(torch.randn(1, 3, decoder.hidden)) for _ in range(2))
+    assert torch.equal(first, second) is static
+
+
+@pytest.mark.parametrize("binary", [True, False])
+def test_a_system_may_be_learnt_as_binary_operations(untrained, examples, binary):
+    learner = untrained(binary=binary)
+    [view], names = learner.prepare(examples[8]), list(learner.inputs.config.numbers)
+    operators = {names[operation[0]] for operation in view.operations}
+    assert operators == ({"mul", "sub", "div"} if binary else {"linsolve", "return"})
 
 
 def test_beams_encoded_in_one_call_do_not_see_each_other(untrained, examples):

@@ -14,6 +14,7 @@ from mdag_solvers.plugin import Checkpoint
 BOS = "[BOS]"
 EQUALS = "[=]"
 REFUSALS = {"question": EOO, "fact": EOS}  # no program starts so; one that would says what the text lacks
+Mode = Literal["cached", "full", "once"]  # how the operations so far are encoded; `once` leaves them out
 HIDDEN = -1e9  # the bias on a token that must not be seen
 VERSION = 1
 
@@ -21,7 +22,7 @@ VERSION = 1
 @dataclass(frozen=True, kw_only=True)
 class Config:
     encoder: EncoderShape
-    mode: Literal["cached", "full"]
+    mode: Mode
     dialect: Literal["steps", "tree"]
     languages: list[str]
     operators: dict[str, list[list[int]]]  # each shape as [operands, results]
@@ -32,6 +33,7 @@ class Config:
     max_length: int  # of a program: operations in the steps dialect, nodes in the tree dialect
     refuses: bool = False  # it has learnt the REFUSALS
     takes_mask: bool = False  # so that its encoder can serve several beams in one call
+    static: bool = False  # a reference's embedding depends on its index alone
 
     @cached_property
     def symbols(self) -> dict[str, int]:

@@ -67,6 +67,8 @@ class Inputs:
         room = config.encoder.positions * 7 // 8  # the rest is for the operations
         if len(ids) > room:
             raise LimitError(f"the problem is {len(ids)} tokens long, and the model reads {room}")
+        if config.static or config.mode == "once":  # neither points at a mention
+            return Context(tuple(ids), tuple(markers))
         first = self._own("q0")
         mentions = [(place, n - first) for place, n in enumerate(ids) if n >= first and place not in markers]
         return Context(tuple(ids), tuple(markers), tuple(mentions))

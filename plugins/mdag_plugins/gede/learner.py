@@ -11,7 +11,7 @@ from typing import Any
 
 import torch
 
-from mdag import EOO, EOS, RETURN, MdagError
+from mdag import EOO, EOS, RETURN, MdagError, to_binary
 from mdag_plugins.gede import targets
 from mdag_plugins.gede.config import Config, read_config, shapes_of
 from mdag_plugins.gede.inputs import Inputs
@@ -53,13 +53,18 @@ class GedeLearner:
             self.module.encoder.requires_grad_(False)
             self.module.encoder.layers[self.options.frozen_layers :].requires_grad_(True)
 
+    def _as_taught(self, example: Example) -> Example:
+        if self.options.binary and example.graph:
+            return replace(example, graph=to_binary(example.graph, self.signatures))
+        return example
+
     def _survey(self, lesson: Lesson, dialect: str) -> tuple[list[str], int]:
         """Return the constants that the examples use, commonest first, and their longest program."""
         counts: Counter[str] = Counter()
         longest = 1
         for example in lesson.examples:
             with suppress(MdagError):  # `prepare` reports it
-                tokens = targets.target_tokens(example, dialect, self.signatures)
+                tokens = targets.target_tokens(self._as_taught(example), dialect, self.signatures)
                 counts.update(
                     t for t in tokens if t not in (*self.signatures, EOS, EOO, RETURN) and t[0] != "q"
                 )
@@ -73,6 +78,7 @@ class GedeLearner:
         config = Config(
             encoder=pretrained.shape,
             mode=options.mode,
+            static=options.static,
             dialect=options.dialect,
             languages=languages,
             operators={
@@ -141,7 +147,7 @@ class GedeLearner:
             encoder.own[config.numbers[token]] = noise + (encoder.words[ids].mean(0) if ids else 0)
 
     def prepare(self, example: Example) -> list[targets.View]:
-        return targets.views(example, self.inputs, self.signatures)
+        return targets.views(self._as_taught(example), self.inputs, self.signatures)
 
     def prepare_refusal(self, text: Unanswerable) -> list[targets.View]:
         return [targets.refusal(text, self.inputs)]

@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from mdag import EOO
 from mdag_plugins.gede.config import HIDDEN, Config
-from mdag_solvers.neural import EncoderShape
 from mdag_solvers.training.networks import Dense, Encoder, Step, attend
 
 IGNORE = -100
@@ -19,12 +19,14 @@ PADDING = 10_000  # the block of a padding token: later than any real one
 
 
 class Decoder(nn.Module):
-    def __init__(self, shape: EncoderShape, symbols: int, markers: int, dropout: float) -> None:
+    def __init__(self, config: Config, dropout: float) -> None:
         super().__init__()
-        self.heads, self.hidden = shape.heads, shape.hidden
-        size = shape.hidden
-        self.symbols = nn.Parameter(torch.randn(symbols, size) * 0.5)
-        self.markers = nn.Parameter(torch.zeros(markers, size))
+        self.heads, self.hidden, self.static = config.encoder.heads, config.encoder.hidden, config.static
+        size = self.hidden
+        self.symbols = nn.Parameter(torch.randn(len(config.symbols), size) * 0.5)
+        self.markers = nn.Parameter(torch.zeros(config.max_values, size))
+        if self.static:
+            nn.init.normal_(self.markers, std=0.5)
         self.read = Dense(size, 4 * size)  # of a state: key, value, quantity embedding, first hidden state
         self.from_input = Dense(size, 3 * size)
         self.from_hidden = Dense(size, 3 * size)
@@ -36,6 +38,7 @@ class Decoder(nn.Module):
     def table(self, quantities: Tensor) -> Tensor:
         """Return [V | Q] of equation 5, [B, V + M, H], from the dynamic embeddings [B, M, H]."""
         symbols = self.symbols.unsqueeze(0).expand(quantities.shape[0], -1, -1)
+        quantities = quantities * 0 if self.static else quantities
         return torch.cat([symbols, quantities + self.markers[: quantities.shape[1]]], 1)
 
     def advance(self, hidden: Tensor, token: Tensor) -> Tensor:
@@ -66,7 +69,8 @@ class Network(nn.Module):
     def __init__(self, config: Config, dropout: float = 0.0) -> None:
         super().__init__()
         self.encoder = Encoder(config.encoder, len(config.numbers), dropout)
-        self.decoder = Decoder(config.encoder, len(config.symbols), config.max_values, dropout)
+        self.decoder = Decoder(config, dropout)
+        self.config = config
 
     def logits(
         self,
@@ -84,6 +88,9 @@ class Network(nn.Module):
         ids, blocks: [B, T]; markers: [B, M], -1 where padded; starts: [B, S]; previous: [B, S, L].
         mentions: [B, N] positions, -1 where padded; mentioned: [B, N], their tokens' numbers.
         """
+        born = blocks.gather(1, markers.clamp(min=0)).masked_fill(markers < 0, PADDING)
+        if self.config.mode == "once":
+            return self._logits_once(ids, blocks == 0, markers, born, previous)
         rows, steps, length = previous.shape
         positions = torch.arange(ids.shape[1], device=ids.device)
         states, _ = self.encoder(ids, positions, _bias(blocks[:, None, :] <= blocks[:, :, None]))
@@ -106,9 +113,29 @@ class Network(nn.Module):
             tokens = torch.arange(table.shape[1], device=ids.device)[None, :, None]
             other = (mentioned[:, None] != tokens) | (mentions[:, None] < 0)  # [B, V + M, N]
             logits = logits.logaddexp(torch.where(other[:, None], HIDDEN, copies[:, :, None]).logsumexp(-1))
-        born = blocks.gather(1, markers.clamp(min=0)).masked_fill(markers < 0, PADDING)
         born = functional.pad(born, (len(self.decoder.symbols), 0))
         return logits.masked_fill(born[:, None] > step, HIDDEN).view(rows, steps, length, -1)
+
+    def _logits_once(
+        self, ids: Tensor, in_problem: Tensor, markers: Tensor, born: Tensor, previous: Tensor
+    ) -> Tensor:
+        """With no re-encoder, the GRU runs on through the operations, and its state embeds each result."""
+        decoder, width = self.decoder, int(in_problem.sum(1).max())
+        bias = _bias(in_problem[:, None, :width])
+        states, _ = self.encoder(ids[:, :width], torch.arange(width, device=ids.device), bias)
+        key, value, pointers, first = decoder.read(states).chunk(4, -1)
+        quantities, hidden, steps = _rows(pointers, markers.clamp(0, width - 1)), torch.tanh(first[:, 0]), []
+        for step, tokens in enumerate(previous.unbind(1)):
+            table, path = decoder.table(quantities), []
+            for place, token in enumerate(decoder.from_input(_rows(table, tokens)).unbind(1)):
+                is_read = (tokens[:, [place]] > self.config.symbols[EOO]) | (place == 0)  # no end, no padding
+                hidden = torch.where(is_read, decoder.advance(hidden, token), hidden)
+                path.append(hidden)
+            logits = decoder.logits(torch.stack(path, 1), key, value, bias, table).float()
+            unborn = functional.pad(born, (len(decoder.symbols), 0)) > step
+            steps.append(logits.masked_fill(unborn[:, None], HIDDEN))
+            quantities = torch.where((born == step + 1)[..., None], hidden[:, None], quantities)
+        return torch.stack(steps, 1)
 
     def forward(self, targets: Tensor, **inputs: Tensor) -> Tensor:
         """Return the summed negative log-likelihood (equation 6)."""

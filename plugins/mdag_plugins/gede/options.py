@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from mdag_plugins.gede.config import Mode
 from mdag_solvers.neural import check_options
 
 _ENCODERS = {
@@ -13,14 +14,16 @@ _ENCODERS = {
     "zh": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
 _GENTLE: dict[str, Any] = {"encoder_rate": 3e-5, "decoder_rate": 1.5e-4, "dropout": 0}
-_FIXED_BY_CHECKPOINT = ("encoder", "layers", "mode", "dialect", "max_size", "max_quantities")
+_FIXED_BY_CHECKPOINT = ("encoder", "layers", "mode", "static", "dialect", "max_size", "max_quantities")
 
 
 @dataclass(frozen=True)
 class Options:
     encoder: str = ""
-    mode: Literal["cached", "full"] = "cached"
+    mode: Mode = "cached"
+    static: bool = False
     dialect: Literal["steps", "tree"] = "steps"
+    binary: bool = False  # learn every operator as its expansion
     encoder_rate: float = 2e-4
     decoder_rate: float = 6e-4
     dropout: float = 0.1

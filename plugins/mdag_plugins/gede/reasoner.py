@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdag_plugins.gede.config import HIDDEN, Config
+from mdag_plugins.gede.config import BOS, EQUALS, HIDDEN, Config
 from mdag_plugins.gede.inputs import Context
 from mdag_solvers.neural import Array, Runtime
 
@@ -15,7 +15,7 @@ Decode = Callable[[Array, Sequence[str]], tuple[Array, Array]]
 
 
 class Memory(NamedTuple):
-    """A beam's reasoning state: the features [4, T, H] of its tokens, and their places in the cache."""
+    """A beam's reasoning state: its tokens' features [4, T, H], and the encoded ones' cache places."""
 
     features: Array
     places: tuple[int, ...] = ()
@@ -35,6 +35,8 @@ class Reasoner:
         pairs = [
             (c, empty if memory is None or self.config.mode == "full" else memory) for c, memory in beams
         ]
+        if self.config.mode == "once" and pairs[0][1].places:
+            return [self._run_on(*pair) for pair in pairs]
         if self.config.mode == "cached" and self.config.takes_mask:
             return self._encode(pairs)
         return [memory for pair in pairs for memory in self._encode([pair])]
@@ -71,6 +73,17 @@ class Reasoner:
             for (_, memory), start, end, own in zip(beams, ends, ends[1:], places, strict=False)
         ]
 
+    def _run_on(self, context: Context, memory: Memory) -> Memory:
+        """With no re-encoder, the GRU's state after an operation stands for each of its tokens."""
+        names = list(self.config.numbers)
+        new = [names[n - self.config.encoder.words] for n in context.ids[context.newest :]]
+        results = new.index(EQUALS)
+        hidden, decode = self.decoder(context._replace(markers=context.markers[:-results]), memory)
+        for token in (BOS, *new[results + 1 :]):
+            _, hidden = decode(hidden, [token])
+        features = np.concatenate([memory.features, np.tile(hidden, (4, len(new), 1))], 1)
+        return memory._replace(features=features)
+
     def decoder(self, context: Context, memory: Memory) -> tuple[Array, Decode]:
         """Return the first hidden state [1, H] of the next operation, and a function from K hidden
         states and tokens to logits [K, V + M] and the next hidden states."""
@@ -78,8 +91,8 @@ class Reasoner:
         symbols, existing = len(self.config.symbols), len(context.markers)
         mentions = [(place, index) for place, index in context.mentions if index < existing]
         fixed = {
-            "key": key,
-            "value": value,
+            "key": key[: len(memory.places)],
+            "value": value[: len(memory.places)],
             "quantities": pointers[list(context.markers)],
             "mentions": pointers[[place for place, _ in mentions]],
         }
@@ -91,5 +104,7 @@ class Reasoner:
                 logits[:, symbols + index] = np.logaddexp(logits[:, symbols + index], logits[:, column])
             return logits[:, : symbols + existing], hidden
 
+        if len(first) > len(memory.places):
+            return first[-1:], decode
         # [CLS] sees no operation in cached mode, so there the newest result's state starts the GRU.
         return np.tanh(first[[context.newest if self.config.mode == "cached" else 0]]), decode

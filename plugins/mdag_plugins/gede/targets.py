@@ -33,7 +33,7 @@ def target_tokens(example: Example, dialect: str, signatures: Mapping[str, Signa
 
 
 def views(example: Example, inputs: Inputs, signatures: Mapping[str, Signature]) -> list[View]:
-    """Return one view in `cached` mode, and one for each operation in `full` mode."""
+    """Return one view, or in `full` mode one for each operation."""
     config = inputs.config
     tokens = target_tokens(example, config.dialect, signatures)
     check_problem(example, config.languages, config.max_quantities)
@@ -49,7 +49,7 @@ def views(example: Example, inputs: Inputs, signatures: Mapping[str, Signature])
                 raise LimitError("its text and program are too long for the encoder")
             contexts.append(context)
             start = end + 1
-    if config.mode == "cached":
+    if config.mode != "full":
         return [View(contexts[-1], tuple(context.newest for context in contexts), tuple(operations))]
     return [
         View(context, (0,), (operation,)) for context, operation in zip(contexts, operations, strict=True)
