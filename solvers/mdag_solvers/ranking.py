@@ -40,20 +40,24 @@ def _form(value: Fraction) -> str:
     return "decimal" if 1000 % value.denominator == 0 else "fraction" if value.denominator < 100 else "untidy"
 
 
-def penalty(candidate: Candidate, problem: Problem) -> float:
+def penalty(candidate: Candidate, problem: Problem, *, per_unused: float = 0.0) -> float:
     """Return what its answer's form adds to a program's log-probability: 0 if it is tidy, or less.
 
-    A root, a minimum or an integral may well be untidy, so only arithmetic is judged.
+    A root, a minimum or an integral may well be untidy, so only arithmetic is judged. Any program
+    also loses `per_unused` for each number of the text that it leaves out.
     """
     if not (answers := problem.answers(candidate)):
         return -math.inf
+    waste = per_unused * sum(quantity.name not in candidate.tokens for quantity in problem.quantities)
     if (problem.signatures.keys() & {*candidate.tokens}) - _ARITHMETIC:
-        return 0.0
+        return -waste
     penalties, signed = PENALTIES[_setting(problem)], any(q.value < 0 for q in problem.quantities)
-    return min(penalties[_form((abs(value) or Fraction(1)) if signed else value)] for value in answers)
+    return (
+        min(penalties[_form((abs(value) or Fraction(1)) if signed else value)] for value in answers) - waste
+    )
 
 
-def rank(candidates: Sequence[Candidate], problem: Problem) -> list[Candidate]:
+def rank(candidates: Sequence[Candidate], problem: Problem, *, per_unused: float = 0.0) -> list[Candidate]:
     """Pool the programs that reach one answer, and prefer the kind of answer that set problems have.
 
     They come likeliest first. Those that do not run go last, so that the host can say why if none does.
@@ -64,6 +68,7 @@ def rank(candidates: Sequence[Candidate], problem: Problem) -> list[Candidate]:
     failed, ranked = pools.pop((), []), []
     for pool in pools.values():
         best, *_ = log_probs = [candidate.log_prob or 0.0 for candidate in pool]
-        score = best + math.log(sum(math.exp(p - best) for p in log_probs)) + penalty(pool[0], problem)
+        pooled = best + math.log(sum(math.exp(p - best) for p in log_probs))
+        score = pooled + penalty(pool[0], problem, per_unused=per_unused)
         ranked += [replace(candidate, score=score) for candidate in pool]
     return sorted(ranked, key=lambda candidate: -candidate.score) + failed

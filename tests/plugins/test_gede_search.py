@@ -1,11 +1,15 @@
 import math
+import operator
 from dataclasses import replace
+from fractions import Fraction
+from itertools import product
 
 import numpy
 import pytest
 
 from mdag import EOO, EOS
 from mdag_operators import Registry
+from mdag_plugins.gede.filters import is_pointless
 from mdag_plugins.gede.reasoner import Reasoner
 from mdag_plugins.gede.search import NO_PRUNING, Search
 from mdag_plugins.gede.solver import load
@@ -133,3 +137,21 @@ def test_the_scores_are_those_of_equations_7_to_9(solver):
         pytest.approx(outer),
         pytest.approx(math.log(0.7 * 0.9 * 0.8)),
     )
+
+
+def test_a_second_operation_is_pointless_just_when_it_gives_a_known_value():
+    functions = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv}
+    for first, second in product(functions, repeat=2):
+        values = {"q0": Fraction(37), "q1": Fraction(11)}
+        values["q2"] = functions[first](*values.values())
+        for left, right in [("q2", "q0"), ("q2", "q1"), ("q0", "q2"), ("q1", "q2"), ("q0", "q1")]:
+            is_known = functions[second](values[left], values[right]) in values.values()
+            assert is_pointless((second, left, right), {"q2": (first, "q0", "q1")}) is is_known
+
+
+@pytest.mark.parametrize("text", TEXTS)
+def test_no_candidate_repeats_an_operation(solver, text):
+    for candidate in solver.propose(problem_of(text, 16)):
+        operations = [part.strip() for part in " ".join(candidate.tokens[:-1]).split(EOS)]
+        single = [operation for operation in operations if not operation.startswith("linsolve")]
+        assert len(set(single)) == len(single)

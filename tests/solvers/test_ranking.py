@@ -28,3 +28,11 @@ def test_programs_pool_by_answer_and_a_tidy_one_wins_a_close_call(text, chances,
     ranked = rank(candidates, pose(text, find_quantities(text), Registry(), 4)[0])
     assert " ".join(ranked[0].tokens[:-1]) == best
     assert {(c.tokens, c.log_prob) for c in ranked} == {(c.tokens, c.log_prob) for c in candidates}
+
+
+@pytest.mark.parametrize(("per_unused", "best"), [(0, "add q0 q1"), (1, "add add q0 q1 q2")])
+def test_leaving_a_number_out_may_cost_a_close_call(per_unused, best):
+    text, chances = "Add 3, 4 and 5.", {"add q0 q1": 0.5, "add add q0 q1 q2": 0.3}
+    candidates = [Candidate((*t.split(), "[EOO]"), "tree", log_prob=math.log(p)) for t, p in chances.items()]
+    ranked = rank(candidates, pose(text, find_quantities(text), Registry(), 4)[0], per_unused=per_unused)
+    assert " ".join(ranked[0].tokens[:-1]) == best

@@ -7,19 +7,18 @@ best programs. Both drop what can no longer win. It works on numpy arrays, so it
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mdag import EOO, EOS, Grammar
 from mdag_plugins.gede.config import BOS, REFUSALS
+from mdag_plugins.gede.filters import Operation, is_pointless
 from mdag_plugins.gede.inputs import Context, Inputs
 from mdag_plugins.gede.reasoner import Memory, Reasoner
 from mdag_solvers.neural import Array, Runtime, log_softmax
 from mdag_solvers.plugin import Candidate
-
-_POINTLESS_ON_ITSELF = ("sub", "pow")
 
 
 class Pruning(NamedTuple):
@@ -60,6 +59,7 @@ class Beam(NamedTuple):
     tokens: tuple[str, ...] = ()
     log_prob: float = 0.0
     operation_scores: tuple[float, ...] = ()
+    made: Mapping[str, Operation] = {}  # for the filter
 
     @property
     def outer_score(self) -> float:
@@ -116,14 +116,16 @@ class Search:
         scores = log_softmax(chances)[: len(operations)]  # equation 8
         for operation, score in zip(operations, scores.tolist(), strict=True):
             context: Context | None = beam.context
+            made = beam.made
             if operation.tokens[-1] == EOS:
                 results = operation.state.values - beam.state.values
                 context = self.inputs.extended(beam.context, operation.tokens[:-1], results)
+                if results == 1 and not beam.context.mentions:  # a text that names values dictates each step
+                    made = {**made, f"q{beam.state.values}": operation.tokens[:-1]}
             if context is not None:
                 tokens, log_prob = beam.tokens + operation.tokens, beam.log_prob + operation.log_prob
-                yield Beam(
-                    context, operation.state, memory, tokens, log_prob, (*beam.operation_scores, score)
-                )
+                so_far = (*beam.operation_scores, score)
+                yield Beam(context, operation.state, memory, tokens, log_prob, so_far, made)
 
     def _mask(self, state: Any) -> tuple[tuple[str, ...], list[int]]:
         if state not in self._masks:
@@ -171,15 +173,10 @@ class Search:
         """
         if self._is_whole(parent) or not self._is_whole(draft):
             return True
-        operator, *operands = (token for token in draft.tokens if token not in (EOS, EOO))
-        if (
-            operator in _POINTLESS_ON_ITSELF
-            and len(operands) == 2
-            and operands[0] == operands[1]
-            and operands[0].startswith("q")
-        ):
+        operation = tuple(token for token in draft.tokens if token not in (EOS, EOO))
+        if is_pointless(operation, beam.made):
             return False
-        return self.runs(Candidate((*beam.tokens, operator, *operands, EOO), self.config.dialect))
+        return self.runs(Candidate((*beam.tokens, *operation, EOO), self.config.dialect))
 
     def _is_whole(self, draft: Draft) -> bool:
         return bool(draft.tokens) and (

@@ -13,6 +13,7 @@ from mdag_solvers.neural import TOKENIZER_FILE, Runtime, check_problem, load_run
 from mdag_solvers.plugin import Candidate, Problem, open_checkpoint
 
 _REFUSE_ABOVE, _DOUBT_ABOVE = 0.95, 0.4
+_PER_UNUSED = 1.0  # in log-probability; chosen on the English model's dev set
 _DOUBTS = {
     "question": "the text seems to ask no question",
     "fact": "a fact that is needed seems to be missing",
@@ -32,9 +33,11 @@ class GedeSolver:
         check_problem(problem, config.languages, config.max_quantities)
         context = self.inputs.problem(problem.text, problem.quantities)
         grammar = config.grammar(problem.signatures, len(problem.quantities))
-        pruning = self.pruning._replace(penalty=lambda candidate: penalty(candidate, problem))
+        pruning = self.pruning._replace(
+            penalty=lambda candidate: penalty(candidate, problem, per_unused=_PER_UNUSED)
+        )
         search = Search(self.runtime, self.inputs, grammar, problem.beam, problem.runs, pruning)
-        candidates = rank(search.run(context), problem)
+        candidates = rank(search.run(context), problem, per_unused=_PER_UNUSED)
         if search.lacks["question"] > _REFUSE_ABOVE:
             raise DataError("the text asks no question", hint="End it with what you want to know.")
         if sum(search.lacks.values()) > _DOUBT_ABOVE:
