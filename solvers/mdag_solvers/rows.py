@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from mdag import DataError
 from mdag_solvers.chain import Choice
+from mdag_solvers.cores import usable_cores
 from mdag_solvers.data.rows import Row
 from mdag_solvers.host import Host
 from mdag_solvers.solution import Solution
@@ -29,7 +29,7 @@ def solve_row(row: Row, choice: Choice, beam: int, host: Host) -> Solution:
 
 def solve_rows(rows: Iterable[Row], choice: Choice, beam: int, host: Host) -> Iterator[Solution]:
     """Yield the solutions in order, working on one row a core. A language model is asked one at a time."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = usable_cores()
     if cores == 1 or any(host.find_spec(link.solver).connect for link in choice.links(host) if link.solver):
         yield from (solve_row(row, choice, beam, host) for row in rows)
         return

@@ -17,6 +17,7 @@ from mdag import (
     LimitError,
     MdagError,
     PluginError,
+    Signature,
     StepsGrammar,
     TreeGrammar,
 )
@@ -108,6 +109,13 @@ def read_problem(text: str) -> tuple[Quantity, ...]:
     return quantities
 
 
+@lru_cache(maxsize=64)
+def _grammar(dialect: str, signatures: tuple[Signature, ...], quantities: int) -> Grammar[Any]:
+    if dialect not in _GRAMMARS:
+        raise GrammarError(f"there is no dialect {dialect!r}", hint="Use steps or tree.")
+    return _GRAMMARS[dialect]({signature.name: signature for signature in signatures}, quantities)
+
+
 def pose(
     text: str, quantities: Sequence[Quantity], registry: Registry, beam: int
 ) -> tuple[Problem, Callable[[Candidate], Execution]]:
@@ -115,9 +123,7 @@ def pose(
 
     @cache
     def grammar(dialect: str) -> Grammar[Any]:
-        if dialect not in _GRAMMARS:
-            raise GrammarError(f"there is no dialect {dialect!r}", hint="Use steps or tree.")
-        return _GRAMMARS[dialect](registry.signatures, len(quantities))
+        return _grammar(dialect, tuple(registry.signatures.values()), len(quantities))
 
     @lru_cache(maxsize=4 * MAX_BEAM)  # a solver may try a candidate before the host does
     def outcome(dialect: str, tokens: tuple[str, ...]) -> Execution | MdagError:

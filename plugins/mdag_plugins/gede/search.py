@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -65,6 +66,11 @@ class Beam(NamedTuple):
     def outer_score(self) -> float:
         """Equation 9."""
         return sum(self.operation_scores) / len(self.operation_scores)
+
+
+@lru_cache(maxsize=8192)  # problems with as many numbers share a grammar, and meet the same states
+def _allowed(grammar: Grammar[Any], state: Any) -> tuple[str, ...]:
+    return grammar.allowed(state)
 
 
 class Search:
@@ -129,7 +135,7 @@ class Search:
 
     def _mask(self, state: Any) -> tuple[tuple[str, ...], list[int]]:
         if state not in self._masks:
-            allowed = self.grammar.allowed(state)
+            allowed = _allowed(self.grammar, state)
             self._masks[state] = allowed, [self.config.numbers[token] for token in allowed]
         return self._masks[state]
 
@@ -180,5 +186,6 @@ class Search:
 
     def _is_whole(self, draft: Draft) -> bool:
         return bool(draft.tokens) and (
-            draft.tokens[-1] in (EOS, EOO) or {*self._mask(draft.state)[0]} <= {EOS, EOO}
+            draft.tokens[-1] in (EOS, EOO)
+            or all(token in (EOS, EOO) for token in _allowed(self.grammar, draft.state))
         )

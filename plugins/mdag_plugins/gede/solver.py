@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
-from mdag import DataError
+from mdag import DataError, Grammar, Signature
 from mdag_plugins.gede.config import read_config
 from mdag_plugins.gede.inputs import Inputs
 from mdag_plugins.gede.search import Pruning, Search
@@ -27,12 +29,16 @@ class GedeSolver:
         self.inputs = inputs
         self.runtime = runtime
         self.calibration = calibration
+        self._grammar = lru_cache(maxsize=64)(self._new_grammar)
+
+    def _new_grammar(self, signatures: tuple[Signature, ...], quantities: int) -> Grammar[Any]:
+        return self.inputs.config.grammar({signature.name: signature for signature in signatures}, quantities)
 
     def propose(self, problem: Problem) -> list[Candidate]:
         config = self.inputs.config
         check_problem(problem, config.languages, config.max_quantities)
         context = self.inputs.problem(problem.text, problem.quantities)
-        grammar = config.grammar(problem.signatures, len(problem.quantities))
+        grammar = self._grammar(tuple(problem.signatures.values()), len(problem.quantities))
         pruning = self.pruning._replace(
             penalty=lambda candidate: penalty(candidate, problem, per_unused=_PER_UNUSED)
         )

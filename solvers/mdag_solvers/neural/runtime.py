@@ -9,12 +9,14 @@ import numpy as np
 
 from mdag import ModelError
 from mdag_solvers.checkpoint import Checkpoint
+from mdag_solvers.cores import usable_cores
 from mdag_solvers.neural.text import EncoderShape
 
 Array = np.ndarray[Any, Any]
 Config = TypeVar("Config")
 WEIGHTS_FILE = "model.safetensors"
 ONNX = ".onnx"
+_MOST_THREADS, _THREADS_FROM = 4, 50_000_000  # bytes; in a smaller network, threads do not pay
 
 
 class Runtime(Protocol):
@@ -26,15 +28,17 @@ class OnnxRuntime:
     def __init__(self, checkpoint: Checkpoint) -> None:
         import onnxruntime
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # the matrices are too small for threads to pay
-        options.log_severity_level = 3
+        def session(content: bytes) -> Any:
+            options = onnxruntime.SessionOptions()
+            is_large = len(content) >= _THREADS_FROM
+            options.intra_op_num_threads = min(usable_cores(), _MOST_THREADS) if is_large else 1
+            options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # others need the cores
+            options.log_severity_level = 3
+            return onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
+
         contents = {name: checkpoint.read(name) for name in checkpoint.files if name.endswith(ONNX)}
         try:
-            self._sessions = {
-                name: onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
-                for name, content in contents.items()
-            }
+            self._sessions = {name: session(content) for name, content in contents.items()}
         except Exception as error:  # its error classes share no base
             raise ModelError(f"can't load the model in {checkpoint.folder}: {error}") from error
         self._folder = checkpoint.folder
