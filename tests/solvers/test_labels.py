@@ -22,6 +22,9 @@ from mdag_solvers.data.rows import Row
         ("20% on 50", "50 * 1.2", 60, "add q0 1 [EOS] mul q1 q2"),
         ("15 of 60, in percent", "15 / 60 * 100", 25, "div q0 q1 [EOS] mul q2 100"),
         ("two thirds of 90", "90 / 3 * 2", 60, "mul q0 q1"),
+        ("2 3/5 years at 10", "(2 * 5 + 3) / 5 * 10", 26, "mul q0 q1"),
+        ("1 3/5 years at 10", "10 * ((3 + 5) / 5)", 16, "mul q0 q1"),
+        ("2 3/5 years at 10", "(3 / 5 + 2) * 10", 26, "mul q0 q1"),
         ("half of 48", "48 / 2", 24, "mul q0 q1"),
         ("3 dozen eggs, 7 break", "3 * 12 - 7", 29, "sub q0 q1"),
         ("4 weeks", "4 * 7", 28, "mul q0 7"),
@@ -34,6 +37,27 @@ from mdag_solvers.data.rows import Row
 def test_a_labels_numbers_are_tied_to_quantities(text, label, answer, steps):
     example = make_example(Row(text, label, (Fraction(answer),)), Registry())
     assert " ".join(to_steps(example.graph)) == f"{steps} [EOO]"
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "steps"),
+    [
+        ("The sum of two numbers is 9. It is twice the other.", "x+y=9; 2*x-y=0", "linsolve 1 1 q2 -1 q1 0"),
+        ("Two cars part by 4 km in two hours, at 16.", "2*x+2*y=4; x-y=16", "linsolve q2 q2 1 -1 q1 q3"),
+        ("Of the two boys, Al is 2 older; 8 in all.", "x-y=2; x+y=8", "linsolve 1 -1 1 1 q1 q2"),
+        ("Two years ago it was 2 times 5.", "x-2=2*5", "mul q1 q2 [EOS] add q0 q3"),
+        ("The mean of three numbers is 7.", "x/3=7", "div 1 q0 [EOS] div q1 q2"),
+        (
+            "Mix 60% and 20% into 8 of 30%",
+            "60*x+20*y=8*30; x+y=8",
+            "mul q2 q3 [EOS] linsolve q0 q1 1 1 q4 q2",
+        ),
+        ("60% of it is 20% of the rest; 8 in all", "60*x+20*y=0; x+y=8", "linsolve q0 q1 1 1 0 q2"),
+        ("25% of it is 7", "25*x=7*100", "div q1 q0"),
+    ],
+)
+def test_equations_pass_over_headcounts_and_cancel_hundreds(text, label, steps):
+    assert " ".join(to_steps(make_example(Row(text, label), Registry()).graph)) == f"{steps} [EOO]"
 
 
 @pytest.mark.parametrize(

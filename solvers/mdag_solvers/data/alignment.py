@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import permutations
@@ -19,6 +20,12 @@ _COMMON = """-1 0 1 2 3 4 5 6 7 8 9 10 12 14 16 24 25 26 30 31 36 52 60 90 100 1
     10000 1000000 0.01 0.05 0.1 0.25 0.5 0.2778 3.14 3.6"""
 COMMON_CONSTANTS = frozenset(map(Fraction, _COMMON.split()))
 _MYRIADS = {"万": 10**4, "亿": 10**8}
+_HEADCOUNT = re.compile(
+    r"(?:(?<=\bthe )|(?<=\bthese )|(?<=\bthose ))[a-z]"  # the two trains
+    r"|(?:^|(?<=[.?!] ))[a-z]+ (?!times|more|less|(?:year|month|week|day|hour|minute)s?\b)"  # Two cars go
+    r"|\w+ (?:consecutive|even|odd|positive|negative|whole|(?:number|integer|angle|digit)s?)\b",
+    re.IGNORECASE,
+)
 _ONE, _HUNDRED = Fraction(1), Fraction(100)
 
 
@@ -28,6 +35,17 @@ def constants_with(extra: Iterable[str]) -> frozenset[Fraction]:
     if wrong := [text for text, value in values.items() if value is None]:
         raise DataError(f"the constant {wrong[0]!r} is not a number")
     return COMMON_CONSTANTS.union(filter(None, values.values()))
+
+
+def headcounts(text: str, quantities: Sequence[Quantity]) -> set[str]:
+    """Name the quantities that only say how many things a problem is about, as in "two numbers"."""
+    return {
+        quantity.name
+        for quantity in quantities
+        if quantity.value in (1, 2, 3, 4)
+        and quantity.kind == "number"
+        and _HEADCOUNT.match(text, quantity.start)
+    }
 
 
 class _Term(NamedTuple):
@@ -42,13 +60,19 @@ class Aligner:
     """Rebuilds labels over the quantities.
 
     Where several sources have a number's value, one not used yet comes first, and among those the
-    newest result, then the first quantity. So a value that occurs twice is used once each.
+    newest result, then the first quantity. So a value that occurs twice is used once each. A quantity
+    named in `last_resort` is taken only if no other has its value.
     """
 
     def __init__(
-        self, quantities: Sequence[Quantity], constants: Collection[Fraction], unknowns: Sequence[str] = ()
+        self,
+        quantities: Sequence[Quantity],
+        constants: Collection[Fraction],
+        unknowns: Sequence[str] = (),
+        last_resort: Collection[str] = (),
     ) -> None:
         self.quantities = quantities
+        self.last_resort = last_resort
         self.constants = constants
         self.inputs = [Input(quantity.name, quantity.value) for quantity in quantities]
         self.builder = Builder([*self.inputs, *(Input(name, 0) for name in unknowns)])
@@ -59,7 +83,20 @@ class Aligner:
 
     def add(self, graph: Graph, value: Fraction | None = None) -> list[Operand]:
         """Add a label's steps and return its answers. Later labels may refer to `value`."""
-        is_step = bool(graph.operations)
+        answers = self._terms(graph)
+        if value is not None and graph.operations:
+            self._results.insert(0, (value, answers[0]))
+        return [self.settle(term) for term in answers]
+
+    def add_sides(self, graph: Graph) -> list[Operand]:
+        """Add a label whose answers are the sides of equations. A hundred on both sides of one cancels."""
+        terms, sides = self._terms(graph), []
+        for pair in zip(terms[::2], terms[1::2], strict=True):
+            cancels = len({term.scale for term in pair if term.operand != 0}) == 1
+            sides += [term.operand if cancels else self.settle(term) for term in pair]
+        return sides
+
+    def _terms(self, graph: Graph) -> list[_Term]:
         graph = remove_dead_steps(join_fractions(graph, self._fractions, {v for v, _ in self._sources()}))
         known: dict[Operand, _Term] = {name: _Term(name) for name in self.unknowns}
         given = {item.name: item.value for item in graph.inputs if item.name not in known}
@@ -73,10 +110,7 @@ class Aligner:
             else:
                 terms = [known.get(operand) or self.term(operand) for operand in step.operands]
             known.update(zip(step.outputs, self._apply(step.operator, terms, len(step.outputs)), strict=True))
-        answers = [known[name] for name in graph.answer]
-        if value is not None and is_step:
-            self._results.insert(0, (value, answers[0]))
-        return [self.settle(term) for term in answers]
+        return [known[name] for name in graph.answer]
 
     def _sources(self) -> Iterator[tuple[Fraction, _Term]]:
         yield from self._results
@@ -91,7 +125,7 @@ class Aligner:
                 for value, term in self._sources()
                 if abs(value - number) <= abs(number) / 500 and value.denominator % 3 == 0
             ]
-        term = next((term for term in found if term not in self._used), found[0] if found else None)
+        term = min(found, key=lambda t: (t.operand in self.last_resort, t in self._used), default=None)
         if term is not None:
             self._used.add(term)
         return term

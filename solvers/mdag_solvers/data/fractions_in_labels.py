@@ -1,9 +1,10 @@
-"""Finds a text's fractions in a label that spells them as a multiplication and a division."""
+"""Finds a text's fractions in a label that spells them out in several operations."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
 from fractions import Fraction
+from itertools import permutations
 
 from mdag import Graph, Input, Operation
 from mdag.graph import Operand
@@ -30,8 +31,28 @@ def _readings(
                 yield makers[inner].operands[0], above, makers[inner].operands[1]
 
 
+def _mixed_number(step: Operation, makers: Mapping[Operand, Operation]) -> Fraction | None:
+    """Return the value of a step that is `2 + 3 / 5` or `(2 * 5 + 3) / 5`."""
+
+    def made(operand: Operand, operator: str) -> tuple[Operand, ...]:
+        return makers[operand].operands if operand in makers and makers[operand].operator == operator else ()
+
+    spellings: list[tuple[Operand, ...]] = []  # each the whole part, the numerator and the denominator
+    if step.operator == "add":
+        spellings += [(whole, *made(part, "div")) for whole, part in permutations(step.operands)]
+    elif step.operator == "div" and (terms := made(step.operands[0], "add")):
+        for product, above in permutations(terms):
+            factors = permutations(made(product, "mul") or (product, _ONE))
+            spellings += [(whole, above, below) for whole, below in factors if below == step.operands[1]]
+    for spelling in spellings:
+        match spelling:
+            case (Fraction() as whole, Fraction() as above, Fraction() as below) if 0 < above < below:
+                return whole + above / below
+    return None
+
+
 def join_fractions(graph: Graph, fractions: Collection[Fraction], others: Collection[Fraction]) -> Graph:
-    """Turn `x * 2 / 3`, `x / 3 * 2` and `x * (2 / 3)` into x times the one number 2/3.
+    """Turn `x * 2 / 3`, `x / 3 * 2` and `x * (2 / 3)` into x times the number 2/3; join mixed numbers.
 
     That is done only for the text's `fractions`, and not where the 2 and the 3 are both among
     the `others`, the numbers that have a source of their own.
@@ -41,6 +62,9 @@ def join_fractions(graph: Graph, fractions: Collection[Fraction], others: Collec
     inputs, operations = list(graph.inputs), []
     makers: dict[Operand, Operation] = {}
     for step in graph.operations:
+        if (mixed := _mixed_number(step, makers)) is not None and mixed in fractions:
+            inputs.append(Input(step.outputs[0], mixed))
+            continue
         for rest, above, below in _readings(step, makers):
             if isinstance(above, str) or isinstance(below, str) or below in (0, 100):
                 continue

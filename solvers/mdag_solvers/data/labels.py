@@ -30,7 +30,7 @@ from mdag.grammar import reference_index
 from mdag.infix import parse_equations
 from mdag_operators import Execution, Registry, execute
 from mdag_operators.values import display, to_fraction
-from mdag_solvers.data.alignment import COMMON_CONSTANTS, Aligner
+from mdag_solvers.data.alignment import COMMON_CONSTANTS, Aligner, headcounts
 from mdag_solvers.data.matching import is_close, matches, pick
 from mdag_solvers.data.rows import Row
 from mdag_solvers.plugin import Example
@@ -78,7 +78,7 @@ def make_example(row: Row, registry: Registry, constants: Collection[Fraction] =
         else:
             label = _select(label, row, registry)
             _require_answer(execute(label, registry), row, any_root=True)
-            program = _align_equations(label, quantities, constants, registry)
+            program = _align_equations(label, row.text, quantities, constants, registry)
         execution = execute(program, registry)
         _require_answer(execution, row, any_root=isinstance(program, EquationSet))
         graph = program if isinstance(program, Graph) else _lowered(program, execution, row, registry)
@@ -147,13 +147,17 @@ def _select(equations: EquationSet, row: Row, registry: Registry) -> EquationSet
 
 
 def _align_equations(
-    label: EquationSet, quantities: Sequence[Quantity], constants: Collection[Fraction], registry: Registry
+    label: EquationSet,
+    text: str,
+    quantities: Sequence[Quantity],
+    constants: Collection[Fraction],
+    registry: Registry,
 ) -> EquationSet:
     names = {name: name if reference_index(name) is None else f"{name}_" for name in label.unknowns}
     unknowns = list(names.values())
-    aligner = Aligner(quantities, constants, unknowns)
+    aligner = Aligner(quantities, constants, unknowns, headcounts(text, quantities))
     graph = from_expressions(label.sides, [*label.inputs, *(Input(name, 0) for name in label.unknowns)])
-    aligned = aligner.builder.build(aligner.add(renamed(graph, names)))
+    aligned = aligner.builder.build(aligner.add_sides(renamed(graph, names)))
     literals = {item.name: item.value for item in aligned.inputs[len(quantities) + len(unknowns) :]}
     sides = [
         Expression(literals.get(node, node) if isinstance(node, str) else node for node in tree.postfix)
