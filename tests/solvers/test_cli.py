@@ -63,6 +63,8 @@ def test_quantities(cli_json):
         ["convert", "--expr", "1"],
         ["train", "--output", "x"],
         ["eval", "x", "--folds", "2"],
+        ["eval", "x", "--from", "gede"],
+        ["eval", "x", "--set", "binary=true"],
         ["compare", "x", "--solver", "gede"],
     ],
 )

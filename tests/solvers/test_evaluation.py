@@ -11,6 +11,7 @@ from mdag_solvers.data.matching import matches
 from mdag_solvers.data.rows import Row
 from mdag_solvers.evaluation.folds import split_folds
 from mdag_solvers.evaluation.scores import wilson_interval
+from mdag_solvers.plugin import open_checkpoint
 
 
 class Always:
@@ -125,3 +126,11 @@ def test_cross_validation_scores_each_row_with_a_model_that_never_saw_it(
     report = cli_json("eval", toy_file, "--folds", 2, "--config", tiny_config, "--output", tmp_path)
     assert [fold["rows"] for fold in report["by_fold"].values()] == [18, 18]
     assert json.loads((tmp_path / "fold-1/training-report.json").read_text())["examples"] == 18
+
+
+def test_each_fold_may_go_on_from_a_model(cli_json, toy_file, tiny_model, tmp_path):
+    (tmp_path / "short.toml").write_text("epochs = 1\ndev_share = 0\nstories = 0\ntemplates = 0")
+    flags = ("--config", tmp_path / "short.toml", "--from", tiny_model, "--set", "encoder_rate=1e-6")
+    assert cli_json("eval", toy_file, "--folds", 2, *flags, "--output", tmp_path)["accuracy"] > 0.8
+    settings = open_checkpoint(tmp_path / "fold-2").notes["settings"]
+    assert (settings["start"], settings["options"]) == (tiny_model.name, {"encoder_rate": 1e-6})

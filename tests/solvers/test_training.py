@@ -156,6 +156,21 @@ def test_a_run_ends_after_its_steps(cli_json, tiny_config, toy_file, tmp_path):
     assert [entry["epoch"] for entry in report["history"]] == [1, 2]  # an epoch has six
 
 
+def test_only_scored_epochs_compete(cli_json, tiny_config, toy_file, tmp_path, monkeypatch):
+    from mdag_solvers.training import run
+
+    scores, fit = iter([0.6, 0.5]), run.fit
+    monkeypatch.setattr(
+        run, "fit", lambda *a, **options: fit(*a, **options | {"score": lambda: next(scores)})
+    )
+    (tmp_path / "rare.toml").write_text("score_every = 2\n" + tiny_config.read_text())
+    report = cli_json(
+        "train", toy_file, "--config", tmp_path / "rare.toml", "--epochs", 4, "--output", tmp_path / "model"
+    )
+    assert [entry["dev_accuracy"] for entry in report["history"]] == [None, 0.6, None, 0.5]
+    assert report["kept_epoch"] == 2 == len(open_checkpoint(tmp_path / "model").notes["history"])
+
+
 def test_a_path_with_a_dot_starts_at_the_config_and_not_at_the_data(tmp_path):
     (tmp_path / "paths.toml").write_text('dev = ["a.csv", "./b.csv"]')
     found = read_settings(tmp_path / "paths.toml", {}, tmp_path / "data").dev

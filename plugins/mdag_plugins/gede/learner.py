@@ -31,7 +31,7 @@ from mdag_solvers.training.networks import (
 _ALWAYS = ("0", "1", "-1")
 _MAX_CONSTANTS = 96
 _RESULTS = 32  # markers beyond the quantities'
-_MAX_LENGTH = {"steps": 16, "tree": 400}
+_MAX_LENGTH = {"steps": 24, "tree": 400}
 _SAMPLES = 16  # examples that show an int8 export how large the activations get
 _NEW_SYMBOL_RATE = 5e-3
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -26,7 +27,7 @@ from mdag_solvers.cli.scoring import (
     wordings_of,
     write_records,
 )
-from mdag_solvers.cli.train import config_option, data_dir_option
+from mdag_solvers.cli.train import config_option, data_dir_option, set_option, start_option
 from mdag_solvers.data.reading import read_files
 from mdag_solvers.data.rows import Row
 from mdag_solvers.evaluation.folds import split_folds
@@ -71,6 +72,8 @@ def _cross_validate(
 @click.option("--output", type=FILE, help="With --folds: a folder for the models.")
 @config_option
 @data_dir_option
+@start_option
+@set_option
 @click.option("--seed", type=int, help="With --folds: the seed of the split and of training.")
 @reports
 def evaluate(
@@ -85,16 +88,19 @@ def evaluate(
     output: Path | None,
     config: Path | None,
     data_dir: Path | None,
+    start: str | None,
+    options: dict[str, Any],
     seed: int | None,
 ) -> Result:
     """Score a solver on every row of FILES against the gold answers."""
     if (
         bool(folds) != bool(output)
         or (folds and (model or base_url or seen))
-        or (not folds and (config or data_dir or seed is not None))
+        or (not folds and (config or data_dir or start or options or seed is not None))
     ):
         raise click.UsageError(
-            "--folds needs --output, may have --config and --seed, and takes no --model or --train."
+            "--folds needs --output, and takes no --model or --train. "
+            "Only with it are there --output, --config, --data-dir, --from, --set and --seed."
         )
     require_apart([predictions], [*files, *seen, *filter(None, [config])])
     host = load_host()
@@ -102,8 +108,8 @@ def evaluate(
     rows = [row for part in parts for row in part]
     require_answers(rows)
     if folds and output:
-        flags = {name: value for name, value in (("solver", solver), ("seed", seed)) if value is not None}
-        settings = read_settings(config, flags, data_dir)
+        flags = {"solver": solver, "start": start, "options": options, "seed": seed}
+        settings = read_settings(config, {k: v for k, v in flags.items() if v is not None}, data_dir)
         results = _cross_validate(split_folds(parts, folds, settings.seed), settings, output, beam, host)
     else:
         with scoring_team() as team:

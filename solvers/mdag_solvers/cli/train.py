@@ -41,6 +41,22 @@ def _option(assignment: str) -> tuple[str, Any]:
         return name, value
 
 
+start_option = click.option(
+    "--from",
+    "start",
+    metavar="CHECKPOINT",
+    help="Go on from a folder, a Hugging Face id, or a solver's bundled model.",
+)
+set_option = click.option(
+    "--set",
+    "options",
+    metavar="NAME=VALUE",
+    multiple=True,
+    callback=lambda _context, _parameter, assignments: dict(map(_option, assignments)),
+    help="An option of the solver, such as mode=full.",
+)
+
+
 @click.command()
 @click.argument("files", type=FILE, nargs=-1)
 @click.option(
@@ -52,12 +68,7 @@ def _option(assignment: str) -> tuple[str, Any]:
 @config_option
 @data_dir_option
 @click.option("--solver", metavar="NAME", help="The solver to train.")
-@click.option(
-    "--from",
-    "start",
-    metavar="CHECKPOINT",
-    help="Go on from a folder, a Hugging Face id, or a solver's bundled model.",
-)
+@start_option
 @click.option(
     "--dev", type=FILE, multiple=True, help="Problems that choose the epoch. By default, a tenth of FILES."
 )
@@ -71,25 +82,19 @@ def _option(assignment: str) -> tuple[str, Any]:
 @click.option("--batch-size", type=click.IntRange(1), help="Over all processes. By default, 24.")
 @click.option("--seed", type=int, help="By default, 0.")
 @click.option("--int8", is_flag=True, default=None, help="Save int8 ONNX, which solves without torch.")
-@click.option(
-    "--set",
-    "options",
-    metavar="NAME=VALUE",
-    multiple=True,
-    help="An option of the solver, such as mode=full.",
-)
+@set_option
 @reports
 def train(
     files: tuple[Path, ...],
     output: Path,
     config: Path | None,
     data_dir: Path | None,
-    options: tuple[str, ...],
+    options: dict[str, Any],
     **flags: Any,
 ) -> Result:
     """Train a solver on data FILES, or teach a trained one new operators."""
     given = {name: value for name, value in (flags | {"train": files}).items() if value not in (None, ())}
-    settings = read_settings(config, given | {"options": dict(map(_option, options))}, data_dir)
+    settings = read_settings(config, given | {"options": options}, data_dir)
     generated = max(settings.stories, settings.templates, settings.situations, settings.curves)
     if not (settings.train or settings.start or generated > 0):
         raise click.UsageError("Give data files, --config, --from, --stories or --templates.")

@@ -125,8 +125,10 @@ def fit(
                     save()
 
             module.eval()
-            accuracy, loss = score(), progress.loss / sum(map(len, batches))
-            is_best = accuracy is None or all(accuracy >= entry["dev_accuracy"] for entry in progress.history)
+            competes = (epochs - 1 - epoch) % settings.score_every == 0
+            accuracy, loss = score() if competes else None, progress.loss / sum(map(len, batches))
+            rivals = (entry["dev_accuracy"] or 0 for entry in progress.history)
+            is_best = competes and (accuracy is None or all(accuracy >= rival for rival in rivals))
             progress.history.append(
                 {"epoch": epoch + 1, "loss": round(loss, 4), "dev_accuracy": accuracy, "best": is_best}
             )
@@ -139,6 +141,6 @@ def fit(
             # An int8 export is slow, and with no dev set the next epoch is sure to replace it.
             if is_best and team.rank == 0 and (is_last or accuracy is not None or not settings.int8):
                 keep(progress.history)
-            if is_best or not is_last:
+            if is_best or (competes and not is_last):
                 save()
     return progress.history

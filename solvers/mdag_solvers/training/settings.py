@@ -14,7 +14,7 @@ from mdag_solvers.data.files import read_text
 
 SETTINGS_VERSION = 1
 PATH_LISTS = ("train", "dev", "hold_out")
-_POSITIVE = ("epochs", "batch_size", "beam", "dev_limit")
+_POSITIVE = ("epochs", "batch_size", "beam", "dev_limit", "score_every")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +37,7 @@ class Settings:
     steps: int = 0  # end after this many batches, if the epochs have more
     batch_size: int = 24  # over all processes
     beam: int = 1  # on the dev set
+    score_every: int = 1  # epochs between scorings of the dev set, counted back from the last
     precision: float = 0.0  # calibrate, so that this share of the dev set's `solved` answers is right
     seed: int = 0
     int8: bool = False

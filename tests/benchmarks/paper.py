@@ -1,0 +1,58 @@
+"""Trains and scores one experiment of the GeDe paper, by its recipe in docs/recipes/paper.
+
+Usage: python tests/benchmarks/paper.py DATA OUTPUT EXPERIMENT. It resumes, and prints each command that it runs.
+"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+RECIPES = Path(__file__).parents[2] / "docs/recipes/paper"
+
+
+class Experiments:
+    """Each public method is one. Models and their predictions go into `output`."""
+
+    def __init__(self, data, output):
+        self._data, self._output = data, output
+
+    def _mdag(self, *arguments):
+        print("\n$ mdag", *arguments, flush=True)
+        subprocess.run([sys.executable, "-m", "mdag_solvers", *map(str, arguments)], check=True)
+
+    def _training(self, recipe, name):
+        config = RECIPES / f"{recipe}.toml"
+        return "--config", config, "--data-dir", self._data, "--output", self._output / name
+
+    def _train(self, recipe, name, *flags):
+        self._mdag("train", *self._training(recipe, name), *flags)
+        return self._output / name
+
+    def _score(self, name, files, *flags):
+        paths = (self._data / file for file in files)
+        self._mdag("eval", *paths, *flags, "--predictions", self._output / f"{name}.jsonl")
+
+    def _split(self, recipe, name, test, *flags):
+        self._score(name, [test], "--model", self._train(recipe, name, *flags))
+
+    def _folds(self, recipe, name, pattern, *flags):
+        self._score(name, map(pattern.format, range(5)), "--folds", 5, *self._training(recipe, name), *flags)
+
+    def svamp(self):
+        self._split("svamp", "svamp", "svamp/SVAMP.json")
+
+    def mawps(self):
+        self._folds("mawps", "mawps", "mawps/five-fold/test_{}.json")
+
+    def equations(self):
+        for form, flags in {"linsolve": (), "binary": ("--set", "binary=true")}.items():
+            self._split("draw", f"draw-{form}", "draw/testset.json", *flags)
+            start = ("--from", self._output / f"draw-{form}")
+            self._folds("alg514", f"alg514-{form}", "alg514/testset_fold{}.json", *start, *flags)
+
+
+if __name__ == "__main__":
+    names = [name for name in vars(Experiments) if not name.startswith("_")]
+    if len(sys.argv) != 4 or sys.argv[3] not in names:
+        sys.exit(f"{__doc__}The experiments are {', '.join(names)}.")
+    getattr(Experiments(*map(Path, sys.argv[1:3])), sys.argv[3])()
