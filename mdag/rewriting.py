@@ -1,4 +1,4 @@
-"""Rewrites that keep a graph's answer: dead-step removal and the canonical form."""
+"""Rewrites that keep a graph's answer: dead-step removal, simplifying and the canonical form."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from mdag.builder import Builder
 from mdag.graph import Graph, Input, Operand, Operation
+from mdag.polynomials import ZERO, Algebra, Coefficient, is_negative, negated
 from mdag.signatures import Signatures
 
 
@@ -19,6 +20,33 @@ def remove_dead_steps(graph: Graph) -> Graph:
             kept.append(operation)
             needed.update(operation.operands)
     return Graph(graph.inputs, reversed(kept), graph.answer)
+
+
+def simplified(graph: Graph) -> Graph:
+    """Drop arithmetic that constants decide, such as 1 * a or 0 - (0 - a). Results get new names."""
+    builder = Builder(graph.inputs)
+    algebra = Algebra(builder)
+    known: dict[Operand, Coefficient] = {}
+    turned: dict[Operand, tuple[Operand, ...]] = {}  # for a result a - b: b and a
+    for step in graph.operations:
+        match step.operator, [known.get(operand, Coefficient(operand)) for operand in step.operands]:
+            case "add" | "sub", [a, b]:
+                b = negated(b) if step.operator == "sub" else b
+                results = [algebra.sum(a, b)]
+                if a.negative != b.negative and isinstance(a.operand, str) and isinstance(b.operand, str):
+                    turned[results[0].operand] = (a.operand, b.operand)[:: 1 if a.negative else -1]
+            case "mul", [a, b]:
+                results = [algebra.product(a, b) if 0 not in (a.operand, b.operand) else ZERO]
+            case "div", [a, b]:
+                if is_negative(a) != is_negative(b) and a.operand in turned:
+                    a = Coefficient(builder.apply("sub", turned[a.operand])[0], not a.negative)
+                results = [algebra.quotient(a, b)]
+            case operator, terms:
+                outputs = builder.apply(operator, map(algebra.operand, terms), len(step.outputs))
+                results = [Coefficient(name) for name in outputs]
+        known.update(zip(step.outputs, results, strict=True))
+    answer = [algebra.operand(known.get(name, Coefficient(name))) for name in graph.answer]
+    return remove_dead_steps(builder.build(answer))
 
 
 def canonical(graph: Graph, signatures: Signatures) -> Graph:

@@ -31,6 +31,7 @@ from mdag import (
     topological_order,
 )
 from mdag.builder import renamed
+from mdag.rewriting import simplified
 from mdag_operators import Registry, execute, to_sympy
 from mdag_operators.testing import graphs
 from mdag_operators.values import to_fraction
@@ -53,6 +54,8 @@ def through_tree(graph):
 
 CONVERSIONS = {
     "binary": lambda g: answers(to_binary(g, SIGNATURES)),
+    "simplified": lambda g: answers(simplified(g)),
+    "simplified binary": lambda g: answers(simplified(to_binary(g, SIGNATURES))),
     "pruned": lambda g: answers(remove_dead_steps(g)),
     "canonical": lambda g: answers(canonical(g, SIGNATURES)),
     "trees": lambda g: answers(
@@ -93,6 +96,13 @@ def test_a_binary_graph_has_only_binary_arithmetic(graph):
 def test_a_zero_pivot_does_not_break_an_expanded_system(entries):
     graph = parse_program(f"{'x, y' if entries.count(',') == 5 else 'x, y, z'} = linsolve({entries})")
     assert execute(to_binary(graph, SIGNATURES)).answers == execute(graph).answers
+
+
+def test_simplifying_leaves_no_arithmetic_on_ones_and_no_spare_sign():
+    system = parse_program("q0 = 81\nq1 = 9\nx, y = linsolve(1, 1, 1, -1, q0, q1)")
+    short = simplified(to_binary(system, SIGNATURES))
+    assert answers(short) == [45, 36]
+    assert sorted(step.operator for step in short.operations) == ["add", "div", "div", "sub"]
 
 
 def test_an_operator_with_no_expansion_is_named():

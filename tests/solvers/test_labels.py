@@ -53,11 +53,31 @@ def test_a_labels_numbers_are_tied_to_quantities(text, label, answer, steps):
             "mul q2 q3 [EOS] linsolve q0 q1 1 1 q4 q2",
         ),
         ("60% of it is 20% of the rest; 8 in all", "60*x+20*y=0; x+y=8", "linsolve q0 q1 1 1 0 q2"),
+        (
+            "One pipe takes 3 hours, a second 4",
+            "x/3+x/4=1",
+            "div 1 q1 [EOS] div 1 q2 [EOS] add q3 q4 [EOS] div 1 q5",
+        ),
+        ("Twice it is 6 less than 0", "2*x=-1*6", "div q1 q0 [EOS] neg q3"),
+        ("It is 6 below 0, as is 1 other", "x+y=-1*6; x-y=1", "neg q0 [EOS] linsolve 1 1 1 -1 q3 q2"),
         ("25% of it is 7", "25*x=7*100", "div q1 q0"),
     ],
 )
 def test_equations_pass_over_headcounts_and_cancel_hundreds(text, label, steps):
     assert " ".join(to_steps(make_example(Row(text, label), Registry()).graph)) == f"{steps} [EOO]"
+
+
+@pytest.mark.parametrize(
+    "label", ["x+y=60; 9*x+11*y=624", "11*x+9*y=624; y+x=60", "624=9*y+11*x; 60-x=y", "60=y+x; 624-11*x=9*y"]
+)
+def test_a_system_has_one_program_if_its_unknowns_have_no_order(label):
+    row = Row("60 tickets at 9 and at 11 cost 624", label, rule="unknowns")
+    assert " ".join(to_steps(make_example(row, Registry()).graph)) == "linsolve 1 1 q1 q2 q0 q3 [EOO]"
+
+
+def test_a_users_system_keeps_the_order_of_its_unknowns():
+    row = Row("60 tickets at 9 and at 11 cost 624", "11*x+9*y=624; y+x=60")
+    assert " ".join(to_steps(make_example(row, Registry()).graph)) == "linsolve q2 q1 1 1 q3 q0 [EOO]"
 
 
 @pytest.mark.parametrize(

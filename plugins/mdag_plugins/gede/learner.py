@@ -12,6 +12,7 @@ from typing import Any
 import torch
 
 from mdag import EOO, EOS, RETURN, MdagError, to_binary
+from mdag.rewriting import simplified
 from mdag_plugins.gede import targets
 from mdag_plugins.gede.config import Config, read_config, shapes_of
 from mdag_plugins.gede.inputs import Inputs
@@ -55,7 +56,8 @@ class GedeLearner:
 
     def _as_taught(self, example: Example) -> Example:
         if self.options.binary and example.graph:
-            return replace(example, graph=to_binary(example.graph, self.signatures))
+            short = simplified(to_binary(example.graph, self.signatures))
+            return replace(example, graph=to_binary(short, self.signatures))  # a sign may be left over
         return example
 
     def _survey(self, lesson: Lesson, dialect: str) -> tuple[list[str], int]:

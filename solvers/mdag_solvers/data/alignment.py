@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import permutations
 from typing import NamedTuple
 
-from mdag import DataError, Graph, Input, remove_dead_steps
+from mdag import DataError, Graph, Input, Operation, remove_dead_steps
 from mdag.builder import Builder
 from mdag.graph import Operand
 from mdag.literals import format_literal, parse_literal
@@ -61,7 +61,7 @@ class Aligner:
 
     Where several sources have a number's value, one not used yet comes first, and among those the
     newest result, then the first quantity. So a value that occurs twice is used once each. A quantity
-    named in `last_resort` is taken only if no other has its value.
+    named in `last_resort` is taken only if no other has its value, and never for a 1.
     """
 
     def __init__(
@@ -105,6 +105,8 @@ class Aligner:
             if name in used:
                 known[name] = self.term(number)
         for step in graph.operations:
+            if step.operator == "mul" and -1 in step.operands and all(v != -1 for v, _ in self._sources()):
+                step = Operation("neg", [step.operands[step.operands[0] == -1]], step.outputs)
             if step.operator == "pow" and self.unknowns and isinstance(step.operands[1], Fraction):
                 terms = [known.get(step.operands[0]) or self.term(step.operands[0]), _Term(step.operands[1])]
             else:
@@ -125,6 +127,8 @@ class Aligner:
                 for value, term in self._sources()
                 if abs(value - number) <= abs(number) / 500 and value.denominator % 3 == 0
             ]
+        if number == 1:
+            found = [term for term in found if term.operand not in self.last_resort]
         term = min(found, key=lambda t: (t.operand in self.last_resort, t in self._used), default=None)
         if term is not None:
             self._used.add(term)
@@ -146,7 +150,7 @@ class Aligner:
         if term := self._find(number * 100):  # 0.3 dollars for 30 cents
             return term._replace(scale=term.scale - 1)
         for operator, part in (("add", number - 1), ("sub", 1 - number)):  # 1.2 for "20% more"
-            if part in self._fractions and (term := self._find(part)):
+            if number > 0 and part in self._fractions and (term := self._find(part)):
                 return self._apply(operator, [_Term(_ONE), term])[0]
         if number in self.constants:
             return _Term(number)

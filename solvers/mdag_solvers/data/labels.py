@@ -33,6 +33,7 @@ from mdag_operators.values import display, to_fraction
 from mdag_solvers.data.alignment import COMMON_CONSTANTS, Aligner, headcounts
 from mdag_solvers.data.matching import is_close, matches, pick
 from mdag_solvers.data.rows import Row
+from mdag_solvers.data.system_order import lower_plainly
 from mdag_solvers.plugin import Example
 from mdag_solvers.quantities import Quantity, detect_language
 from mdag_solvers.solving import read_problem
@@ -170,7 +171,8 @@ def _align_equations(
 def _lowered(equations: EquationSet, execution: Execution, row: Row, registry: Registry) -> Graph | None:
     """Return steps with the equations' answers or, of several roots, with the gold ones."""
     try:
-        graph = lower(equations)
+        # Under this rule a set does not say which unknown is which, so their order teaches nothing.
+        graph = lower_plainly(equations) if row.rule == "unknowns" else lower(equations)
         roots = [answer.value for answer in execute(graph, registry).answers]
     except MdagError:
         return None
