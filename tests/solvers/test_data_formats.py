@@ -31,6 +31,24 @@ def test_a_format_is_recognised_by_its_content(tmp_path, write_rows, name, recor
     assert " ".join(to_steps(make_example(row, Registry()).graph)) == f"{steps} [EOO]"
 
 
+@pytest.mark.parametrize(
+    ("text", "formula", "steps"),
+    [
+        ("15 ml lose 0.5 a day for 15 days", "multiply(n1,n2)|divide(#0,n0)", "mul q1 q2 [EOS] div q3 q0"),
+        ("20 % of two lots of 20", "divide(n0,const_100)|multiply(#0,n1)", "mul q0 q2"),
+        ("60 heads and 200 feet", "subtract(n1,n0)|divide(#0,const_2)", "sub q1 q0 [EOS] div q2 2"),
+        ("2 trips of 30 km and back", "multiply(n1,const_2)|multiply(#0,n0)", "mul q1 2 [EOS] mul q0 q2"),
+        ("twice 30 km", "multiply(n0,const_2)", "mul q0 q1"),
+        ("6 and 6 hours", "inverse(n0)|inverse(n1)|add(#0,#1)", "div 1 q0 [EOS] div 1 q1 [EOS] add q2 q3"),
+        ("2 / 3 of 3 boxes of 2", "multiply(n2,n0)|divide(#0,n1)", "mul q0 q1"),
+    ],
+)
+def test_a_mathqa_formula_says_which_of_equal_numbers_it_means(tmp_path, write_rows, text, formula, steps):
+    record = {"Problem": text, "linear_formula": formula}
+    [row] = read_rows(write_rows(tmp_path / "rows.json", [record]), FORMATS)
+    assert " ".join(to_steps(make_example(row, Registry()).graph)) == f"{steps} [EOO]"
+
+
 @pytest.mark.parametrize("mixed", ["1(1/3)", "1((1)/(3))"])
 @pytest.mark.parametrize("label", ["(2+{})", "({}+2)", "(2+({}))"])
 def test_a_mixed_number_keeps_the_brackets_around_it(tmp_path, write_rows, mixed, label):

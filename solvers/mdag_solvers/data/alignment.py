@@ -62,6 +62,9 @@ class Aligner:
     Where several sources have a number's value, one not used yet comes first, and among those the
     newest result, then the first quantity. So a value that occurs twice is used once each. A quantity
     named in `last_resort` is taken only if no other has its value, and never for a 1.
+
+    `inputs` are the label's own. One with a quantity's name and value, or 20 for its 20%, is that
+    quantity, and then no other number of the label is.
     """
 
     def __init__(
@@ -70,6 +73,8 @@ class Aligner:
         constants: Collection[Fraction],
         unknowns: Sequence[str] = (),
         last_resort: Collection[str] = (),
+        *,
+        inputs: Collection[Input] = (),
     ) -> None:
         self.quantities = quantities
         self.last_resort = last_resort
@@ -80,6 +85,11 @@ class Aligner:
         self._results: list[tuple[Fraction, _Term]] = []  # newest first
         self._used: set[_Term] = set()
         self._fractions = {q.value for q in quantities if q.kind != "number" or "dozen" in q.text}
+        sources = [(quantity.value, _Term(quantity.name)) for quantity in quantities]
+        sources += ((q.value * 100, _Term(q.name, 1)) for q in quantities if q.kind == "percent")
+        stated = {(item.name, item.value) for item in inputs}
+        self._named = {term.operand: term for value, term in sources if (term.operand, value) in stated}
+        self._unnamed = [(value, term) for value, term in sources if term.operand not in self._named]
 
     def add(self, graph: Graph, value: Fraction | None = None) -> list[Operand]:
         """Add a label's steps and return its answers. Later labels may refer to `value`."""
@@ -103,7 +113,7 @@ class Aligner:
         used = {operand for step in graph.operations for operand in step.operands} | {*graph.answer}
         for name, number in given.items():
             if name in used:
-                known[name] = self.term(number)
+                known[name] = self._named.get(name) or self.term(number)
         for step in graph.operations:
             if step.operator == "mul" and -1 in step.operands and all(v != -1 for v, _ in self._sources()):
                 step = Operation("neg", [step.operands[step.operands[0] == -1]], step.outputs)
@@ -116,8 +126,7 @@ class Aligner:
 
     def _sources(self) -> Iterator[tuple[Fraction, _Term]]:
         yield from self._results
-        yield from ((quantity.value, _Term(quantity.name)) for quantity in self.quantities)
-        yield from ((q.value * 100, _Term(q.name, 1)) for q in self.quantities if q.kind == "percent")
+        yield from self._unnamed
 
     def _find(self, number: Fraction) -> _Term | None:
         found = [term for value, term in self._sources() if value == number]

@@ -74,7 +74,7 @@ def make_example(row: Row, registry: Registry, constants: Collection[Fraction] =
             program = renamed(label, {name: f"q{index}" for index, name in enumerate(label.names)})
         elif isinstance(label, Graph):
             _require_answer(execute(label, registry), row)
-            aligner = Aligner(quantities, constants)
+            aligner = Aligner(quantities, constants, inputs=label.inputs)
             program = _finish(aligner, aligner.add(label))
         else:
             label = _select(label, row, registry)

@@ -10,12 +10,14 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from mdag import DataError, Expression, MdagError, format_program, parse_expression
+from mdag import DataError, Expression, Input, LimitError, MdagError, format_program, parse_expression
 from mdag.builder import Builder
 from mdag.grammar import token_operand
 from mdag.graph import Operand
+from mdag.rewriting import operand_order
 from mdag_solvers.data.numbers import parse_number
 from mdag_solvers.data.rows import Row
+from mdag_solvers.quantities import find_quantities
 
 TOLERANCE = 1e-2  # the options are rounded
 _NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
@@ -66,9 +68,36 @@ _FORMULAS = {
 }
 
 
+def _numbers(text: str) -> tuple[list[Operand], list[Input]]:
+    """Return what a formula's n0, n1, … stand for, and the inputs that this needs.
+
+    A number that is a whole quantity goes by its name, so that equal numbers stay apart. Any other,
+    such as a part of a fraction, goes by its value.
+    """
+    try:
+        quantities = find_quantities(text)
+    except LimitError:
+        quantities = ()
+    operands: list[Operand] = []
+    inputs = []
+    for match in _NUMBER.finditer(text):
+        value = Fraction(match[0].replace(",", ""))
+        holder = next((q for q in quantities if q.start <= match.start() < q.end), None)
+        if (
+            holder
+            and _NUMBER.findall(holder.text) == [match[0]]
+            and value == holder.value * (100 if holder.kind == "percent" else 1)
+        ):
+            inputs.append(Input(holder.name, value))
+            operands.append(holder.name)
+        else:
+            operands.append(value)
+    return operands, inputs
+
+
 def _label(formula: str, text: str) -> str:
-    numbers = [Fraction(number.replace(",", "")) for number in _NUMBER.findall(text)]
-    builder = Builder()
+    numbers, inputs = _numbers(text)
+    builder = Builder(inputs)
     results: list[Operand] = []
 
     def operand(word: str) -> Operand:
@@ -76,13 +105,15 @@ def _label(formula: str, text: str) -> str:
             return token_operand(word.removeprefix("const_").replace("_", "."))
         return (numbers if word.startswith("n") else results)[int(word[1:])]
 
+    def step(operator: str, operands: list[Operand]) -> Operand:
+        commutes = operator in ("add", "mul")
+        return builder.apply(operator, sorted(operands, key=operand_order) if commutes else operands)[0]
+
     def apply(name: str, operands: list[Operand]) -> Operand:
         if name not in _FORMULAS:
-            return builder.apply(name, operands)[0]
+            return step(name, operands)
         given: dict[Operand, Operand] = dict(zip("abc", operands, strict=False))
-        return _parsed(name).fold(
-            lambda leaf: given.get(leaf, leaf), lambda op, args: builder.apply(op, args)[0]
-        )
+        return _parsed(name).fold(lambda leaf: given.get(leaf, leaf), step)
 
     for name, words in re.findall(r"(\w+)\(([^)]*)\)", formula):
         results.append(apply(name, [operand(word.strip()) for word in words.split(",")]))
