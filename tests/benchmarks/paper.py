@@ -3,11 +3,15 @@
 Usage: python tests/benchmarks/paper.py DATA OUTPUT EXPERIMENT. It resumes, and prints each command that it runs.
 """
 
+import json
 import subprocess
 import sys
 from pathlib import Path
 
+from mdag_solvers.evaluation.scores import paired_test
+
 RECIPES = Path(__file__).parents[2] / "docs/recipes/paper"
+ABLATIONS = {"cached": "mode=cached", "static": "static=true", "once": "mode=once", "full": "mode=full"}
 
 
 class Experiments:
@@ -38,17 +42,33 @@ class Experiments:
     def _folds(self, recipe, name, pattern, *flags):
         self._score(name, map(pattern.format, range(5)), "--folds", 5, *self._training(recipe, name), *flags)
 
+    def _compare(self, *names):
+        files = ((self._output / f"{name}.jsonl").read_bytes() for name in names)
+        test = paired_test(*([*map(json.loads, file.splitlines())] for file in files))
+        wins = "{0} alone gets {only_first} rows, {1} alone {only_second}".format(*names, **test)
+        print(f"{wins}: p = {test['p_value']:.3g} (McNemar).")
+
     def svamp(self):
         self._split("svamp", "svamp", "svamp/SVAMP.json")
 
     def mawps(self):
         self._folds("mawps", "mawps", "mawps/five-fold/test_{}.json")
 
+    def ablations(self):
+        test = "math23k/math23k_test.json"
+        for name, option in ABLATIONS.items():
+            self._split("ablations", f"ablation-{name}", test, "--set", option)
+        self._score("ablation-greedy", [test], "--model", self._output / "ablation-cached", "--beam", 1)
+        for name in ("full", "static", "once", "greedy"):
+            self._compare("ablation-cached", f"ablation-{name}")
+
     def equations(self):
         for form, flags in {"linsolve": (), "binary": ("--set", "binary=true")}.items():
             self._split("draw", f"draw-{form}", "draw/testset.json", *flags)
             start = ("--from", self._output / f"draw-{form}")
             self._folds("alg514", f"alg514-{form}", "alg514/testset_fold{}.json", *start, *flags)
+        for name in ("draw", "alg514"):
+            self._compare(f"{name}-linsolve", f"{name}-binary")
 
 
 if __name__ == "__main__":
