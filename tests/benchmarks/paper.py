@@ -8,6 +8,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import mathqa_splits
+
 from mdag_solvers.evaluation.scores import paired_test
 
 RECIPES = Path(__file__).parents[2] / "docs/recipes/paper"
@@ -53,6 +55,12 @@ class Experiments:
 
     def mawps(self):
         self._folds("mawps", "mawps", "mawps/five-fold/test_{}.json")
+
+    def mathqa(self):
+        train, dev = mathqa_splits.write(self._data / "mathqa", self._output)
+        model = self._train("mathqa", "mathqa", train, "--dev", dev)
+        test, seen = "mathqa/mathqa_test_nodup_our_filtered.json", ("--train", train)
+        self._score("mathqa", [test], "--model", model, *seen)
 
     def ablations(self):
         test = "math23k/math23k_test.json"
