@@ -56,6 +56,9 @@ class Experiments:
     def mawps(self):
         self._folds("mawps", "mawps", "mawps/five-fold/test_{}.json")
 
+    def math23k(self):
+        self._split("math23k", "math23k", "math23k/math23k_test.json")
+
     def mathqa(self):
         train, dev = mathqa_splits.write(self._data / "mathqa", self._output)
         model = self._train("mathqa", "mathqa", train, "--dev", dev)
