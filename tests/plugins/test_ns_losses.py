@@ -59,7 +59,7 @@ def test_number_quantity_is_a_softmax():
 
 def test_locations_and_constants_are_independent_decisions():
     odds = logs([4.0, 1.0, 1 / 9])  # chances of 0.8, 0.5 and 0.1
-    assert losses.membership_loss(odds, marks([1, 1, 0])).item() == pytest.approx(-log(0.8 * 0.5 * 0.9))
+    assert losses.membership_loss(odds, marks([1, 1, 0])).item() == pytest.approx(-log(0.8 * 0.5 * 0.9) / 3)
 
 
 def test_consistency_rewards_a_right_favourite_and_punishes_a_wrong_one():
@@ -95,8 +95,8 @@ def test_every_term_of_a_network_that_guesses_evenly(examples):
     expected = {
         "program": 3 * log(choices),
         "count": log(33),
-        "locations": 128 * log(2),
-        "constants": len(config.constants) * log(2),
+        "locations": log(2),
+        "constants": log(2),
         "consistency": -3 * log(1 - 1 / choices),
         "tags": len(item.tags) * log(tags),
         "duality": gap**2,
@@ -124,6 +124,21 @@ def test_the_predictors_are_taught_the_true_count_places_and_constants(learner, 
     assert raised["count"] == [2]
     assert raised["locations"] == [place for place, word in enumerate(ids) if word >= learner.config.words]
     assert {learner.config.constants[index] for index in raised["constants"]} == {"2", "4"}
+
+
+def test_the_weight_of_constants_scales_the_readers_gradient_and_not_the_predictors(examples):
+    sizes = []
+    for weight in (1, 0.01):
+        learner = make_learner(examples, constants_weight=weight)
+        learner.module.terms(**batch_of(learner, examples[:9]))["constants"].sum().backward()
+        network = learner.module.network
+        sizes.append(
+            [
+                part.grad.norm().item()
+                for part in (network.reader.words, network.predictors["constants"].weight)
+            ]
+        )
+    assert sizes[1] == pytest.approx([sizes[0][0] / 100, sizes[0][1]], rel=1e-3)
 
 
 READER = {"network.reader", "network.traits"}

@@ -20,8 +20,8 @@ def count_loss(logits: Tensor, counts: Tensor) -> Tensor:
 
 
 def membership_loss(logits: Tensor, members: Tensor) -> Tensor:
-    """Number locations (equation 1) and constants (equation 2): a yes or no for each, summed."""
-    return functional.binary_cross_entropy_with_logits(logits, members.float(), reduction="none").sum(-1)
+    """Number locations (equation 1) and constants (equation 2): the mean loss of a yes or no for each."""
+    return functional.binary_cross_entropy_with_logits(logits, members.float(), reduction="none").mean(-1)
 
 
 def consistency_loss(logits: Tensor, accepted: Tensor) -> Tensor:

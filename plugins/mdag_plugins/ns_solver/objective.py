@@ -12,7 +12,7 @@ from mdag_plugins.ns_solver.duality import Dual, sequence_log_prob
 from mdag_plugins.ns_solver.network import Network
 from mdag_plugins.ns_solver.options import Options
 from mdag_plugins.ns_solver.programmer import Forest
-from mdag_plugins.ns_solver.readers import HIDDEN
+from mdag_plugins.ns_solver.readers import HIDDEN, mean_state
 
 
 class Objective(nn.Module):
@@ -22,7 +22,6 @@ class Objective(nn.Module):
         self.weights = {
             "count": options.numbers_weight,
             "locations": options.numbers_weight,
-            "constants": options.constants_weight,
             "consistency": options.consistency_weight,
             "duality": options.duality_weight,
             "tag_duality": options.tag_duality_weight,
@@ -57,12 +56,21 @@ class Objective(nn.Module):
             terms["count"] = losses.count_loss(predictions["count"], (markers >= 0).sum(1))
             terms["locations"] = losses.membership_loss(predictions["locations"], located)
         if "constants" in predictions:
-            terms["constants"] = losses.membership_loss(predictions["constants"], constants)
+            terms["constants"] = self._constants_term(mean_state(states, real), constants)
         if self.options.consistency:
             terms["consistency"] = by_row(losses.consistency_loss(logits, accepted))
         if self.dual is not None:
             terms |= self._dual_terms(self.dual, forest, trees, tags, -terms["program"])
         return terms
+
+    def _constants_term(self, problem: Tensor, constants: Tensor) -> Tensor:
+        """λ4 scales only the gradient that reaches the reader.
+
+        Decoding relies on the predictor, and at the paper's 1e-6 its own gradient would be far below
+        Adam's epsilon, so that it would not learn.
+        """
+        damped = torch.lerp(problem.detach(), problem, self.options.constants_weight)
+        return losses.membership_loss(self.network.predictors["constants"](damped).float(), constants)
 
     def _dual_terms(
         self, dual: Dual, forest: Forest, trees: Tensor, tags: Tensor, solved: Tensor
