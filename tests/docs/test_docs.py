@@ -5,22 +5,12 @@ from pathlib import Path
 
 import click
 import pytest
+from surface import PUBLIC_MODULES
 
 from mdag_solvers.cli import main
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-PUBLIC = [
-    "mdag",
-    "mdag_operators",
-    "mdag_operators.testing",
-    "mdag_solvers",
-    "mdag_solvers.neural",
-    "mdag_solvers.plugin",
-    "mdag_solvers.training.networks",
-    "mdag_solvers.quantities",
-    "mdag_solvers.testing",
-]
 
 
 def command_reference():
@@ -48,7 +38,7 @@ def test_the_command_reference_is_current():
     )
 
 
-@pytest.mark.parametrize("module", PUBLIC)
+@pytest.mark.parametrize("module", PUBLIC_MODULES)
 def test_every_public_name_is_listed(module):
     section = (
         (ROOT / "docs/reference/api.md")
