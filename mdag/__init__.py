@@ -1,7 +1,8 @@
 """The symbolic core: programs, their forms and their grammars. It runs nothing."""
 
-from mdag.binary import to_binary
-from mdag.diagrams import to_dot, to_mermaid
+from mdag.dialects.grammar import EOO, EOS, RETURN, Grammar
+from mdag.dialects.steps import StepsGrammar, to_steps
+from mdag.dialects.tree import TreeGrammar, to_tree
 from mdag.equations import Condition, Equation, EquationSet, Program
 from mdag.errors import (
     DataError,
@@ -16,20 +17,19 @@ from mdag.errors import (
     UndeterminedError,
 )
 from mdag.expression import Call, Expression
-from mdag.grammar import EOO, EOS, RETURN, Grammar
+from mdag.forms.diagrams import to_dot, to_mermaid
+from mdag.forms.infix import parse_expression, parse_infix
+from mdag.forms.json_form import from_json, to_json
+from mdag.forms.latex import to_latex
+from mdag.forms.notation import parse_postfix, parse_prefix, to_infix, to_postfix, to_prefix
+from mdag.forms.text import format_program, parse_program
 from mdag.graph import Graph, Input, Operation
-from mdag.infix import parse_expression, parse_infix
-from mdag.json_form import from_json, to_json
-from mdag.latex import to_latex
-from mdag.lowering import lower
-from mdag.notation import parse_postfix, parse_prefix, to_infix, to_postfix, to_prefix
-from mdag.ordering import topological_order
-from mdag.rewriting import canonical, remove_dead_steps
+from mdag.rewrites.binary import to_binary
+from mdag.rewrites.lowering import lower
+from mdag.rewrites.ordering import topological_order
+from mdag.rewrites.simplifying import canonical, remove_dead_steps
+from mdag.rewrites.trees import from_expressions, to_expressions
 from mdag.signatures import Signature
-from mdag.steps_dialect import StepsGrammar, to_steps
-from mdag.text import format_program, parse_program
-from mdag.tree_dialect import TreeGrammar, to_tree
-from mdag.trees import from_expressions, to_expressions
 
 __all__ = [
     "EOO",

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import Any
 
 from mdag import Expression, Graph, LimitError, Program, to_expressions
-from mdag.binary import expand
 from mdag.graph import Operand
+from mdag.rewrites.binary import expand
 from mdag_operators.graphs import value_of
 from mdag_operators.registry import Registry
 from mdag_operators.values import to_sympy_number

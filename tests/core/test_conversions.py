@@ -31,7 +31,7 @@ from mdag import (
     topological_order,
 )
 from mdag.builder import renamed
-from mdag.rewriting import simplified
+from mdag.rewrites.simplifying import simplified
 from mdag_operators import Registry, execute, to_sympy
 from mdag_operators.testing import graphs
 from mdag_operators.values import to_fraction

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.errors import Flaky, HypothesisException
 
 from mdag import DomainError, Graph, Input, LimitError, MdagError, Operation, PluginError, to_binary
-from mdag.binary import BINARY_OPERATORS
+from mdag.rewrites.binary import BINARY_OPERATORS
 from mdag_operators.declaration import Operator
 from mdag_operators.executor import execute
 from mdag_operators.registry import Registry

@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import Any
 
 from mdag import EOO, RETURN, Signature, TreeGrammar
-from mdag.grammar import token_operand
+from mdag.dialects.grammar import token_operand
+from mdag.dialects.tree import UNKNOWNS, tree_arities
 from mdag.graph import Operand
-from mdag.tree_dialect import UNKNOWNS, tree_arities
 from mdag_plugins.ns_solver import NAME
 from mdag_solvers.neural import EncoderShape, read_settings
 from mdag_solvers.plugin import Checkpoint, Quantity

@@ -12,7 +12,7 @@ from mdag import DataError, Graph, Input, Operation, remove_dead_steps
 from mdag.builder import Builder
 from mdag.graph import Operand
 from mdag.literals import format_literal, parse_literal
-from mdag.rewriting import operand_order
+from mdag.rewrites.simplifying import operand_order
 from mdag_solvers.data.fractions_in_labels import join_fractions
 from mdag_solvers.quantities import Quantity
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from mdag import Graph, Input, Operation, remove_dead_steps
 from mdag.builder import renamed
-from mdag.rewriting import operand_order
+from mdag.rewrites.simplifying import operand_order
 from mdag_solvers.plugin import Example
 from mdag_solvers.quantities import find_quantities
 

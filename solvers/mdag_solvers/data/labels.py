@@ -26,8 +26,8 @@ from mdag import (
     to_expressions,
 )
 from mdag.builder import renamed
-from mdag.grammar import reference_index
-from mdag.infix import parse_equations
+from mdag.dialects.grammar import reference_index
+from mdag.forms.infix import parse_equations
 from mdag_operators import Execution, Registry, execute
 from mdag_operators.values import display, to_fraction
 from mdag_solvers.data.alignment import COMMON_CONSTANTS, Aligner, headcounts

@@ -12,9 +12,9 @@ from typing import Any
 
 from mdag import DataError, Expression, Input, LimitError, MdagError, format_program, parse_expression
 from mdag.builder import Builder
-from mdag.grammar import token_operand
+from mdag.dialects.grammar import token_operand
 from mdag.graph import Operand
-from mdag.rewriting import operand_order
+from mdag.rewrites.simplifying import operand_order
 from mdag_solvers.data.numbers import parse_number
 from mdag_solvers.data.rows import Row
 from mdag_solvers.quantities import find_quantities

@@ -13,8 +13,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from mdag.dialects.grammar import EOO, EOS, RETURN, Grammar, reference_index, token_operand
 from mdag.errors import GrammarError
-from mdag.grammar import EOO, EOS, RETURN, Grammar, reference_index, token_operand
 from mdag.graph import Graph, Input, Operand, Operation
 from mdag.limits import MAX_OPERATIONS
 from mdag.literals import format_literal

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fractions import Fraction
 
-from mdag.binary import expand
 from mdag.builder import Builder
 from mdag.errors import LimitError
 from mdag.expression import Call, Expression, Node
 from mdag.graph import Graph, Input, Operand
 from mdag.limits import MAX_TREE_NODES
+from mdag.rewrites.binary import expand
 from mdag.signatures import Signatures
 
 

@@ -6,8 +6,8 @@ import re
 
 from mdag.equations import Program
 from mdag.expression import Call, Expression
+from mdag.forms.notation import NEG, SYMBOLS, leaf_text, needs_brackets
 from mdag.graph import Graph, Operand
-from mdag.notation import NEG, SYMBOLS, leaf_text, needs_brackets
 
 _RELATIONS = {"<=": r"\le", ">=": r"\ge"}
 _AROUND = {

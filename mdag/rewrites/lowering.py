@@ -10,8 +10,17 @@ from mdag.equations import EquationSet
 from mdag.errors import GrammarError
 from mdag.expression import Expression
 from mdag.graph import Graph, Operand
-from mdag.polynomials import ONE, ZERO, Algebra, Coefficient, Polynomial, constant, is_negative, negated
-from mdag.rewriting import remove_dead_steps
+from mdag.rewrites.polynomials import (
+    ONE,
+    ZERO,
+    Algebra,
+    Coefficient,
+    Polynomial,
+    constant,
+    is_negative,
+    negated,
+)
+from mdag.rewrites.simplifying import remove_dead_steps
 
 _UNIT = constant(ONE)
 

@@ -19,12 +19,12 @@ from typing import NamedTuple, TypeVar
 from mdag.equations import Condition, Equation, EquationSet, Program
 from mdag.errors import GrammarError, LimitError, MdagError, ParseError, quote
 from mdag.expression import Expression
+from mdag.forms.infix import parse_equations, parse_expression
+from mdag.forms.notation import to_infix
+from mdag.forms.scanner import check_length
 from mdag.graph import Graph, Input, Operand, Operation, Scope
-from mdag.infix import parse_equations, parse_expression
 from mdag.limits import MAX_OPERATIONS
 from mdag.literals import NAMED_CONSTANTS, parse_literal
-from mdag.notation import to_infix
-from mdag.scanner import check_length
 from mdag.signatures import Signatures, check_shape
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from mdag.builder import Builder
 from mdag.graph import Graph, Input, Operand, Operation
-from mdag.polynomials import ZERO, Algebra, Coefficient, is_negative, negated
+from mdag.rewrites.polynomials import ZERO, Algebra, Coefficient, is_negative, negated
 from mdag.signatures import Signatures
 
 

@@ -9,11 +9,11 @@ from fractions import Fraction
 from mdag.equations import Equation, EquationSet, Program
 from mdag.errors import GrammarError, MdagError, ParseError, quote
 from mdag.expression import Call, Expression, Node
+from mdag.forms.scanner import OPENERS, Token, locate, scan
 from mdag.graph import Input
 from mdag.literals import NAMED_CONSTANTS
-from mdag.scanner import OPENERS, Token, locate, scan
+from mdag.rewrites.trees import from_expressions
 from mdag.signatures import Signatures, check_shape
-from mdag.trees import from_expressions
 
 # The sign, its operator, and how tightly it binds.
 _BINARY = {

@@ -5,15 +5,15 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from mdag.dialects.grammar import token_operand
 from mdag.equations import Condition, Equation, EquationSet, Program
 from mdag.errors import ParseError, quote
 from mdag.expression import Expression
-from mdag.grammar import token_operand
+from mdag.forms.infix import parse_expression
+from mdag.forms.notation import to_infix
+from mdag.forms.scanner import check_length
 from mdag.graph import Graph, Input, Operation
-from mdag.infix import parse_expression
 from mdag.literals import format_literal
-from mdag.notation import to_infix
-from mdag.scanner import check_length
 
 JSON_VERSION = 1
 

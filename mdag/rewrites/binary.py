@@ -8,7 +8,7 @@ from fractions import Fraction
 from mdag.builder import Builder
 from mdag.errors import GrammarError, MdagError, PluginError
 from mdag.graph import Graph, Operand, Operation, as_operand, at_step
-from mdag.rewriting import remove_dead_steps
+from mdag.rewrites.simplifying import remove_dead_steps
 from mdag.signatures import Signature, Signatures
 
 BINARY_OPERATORS = frozenset({"add", "sub", "mul", "div", "pow"})

@@ -6,9 +6,9 @@ import re
 
 from mdag.errors import GrammarError, MdagError, ParseError, quote
 from mdag.expression import Call, Expression, Node
+from mdag.forms.scanner import check_length, locate
 from mdag.graph import Operand
 from mdag.literals import format_decimal, parse_literal
-from mdag.scanner import check_length, locate
 from mdag.signatures import Signatures, check_shape
 
 SYMBOLS = {

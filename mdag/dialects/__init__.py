@@ -1,0 +1,1 @@
+"""The token dialects that solvers write, each with its grammar."""
