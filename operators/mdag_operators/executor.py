@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mdag import Graph, Program
-from mdag_operators.equations import run_equations
+from mdag_operators.equations.solving import run_equations
 from mdag_operators.execution import Execution
 from mdag_operators.graphs import run_graph
 from mdag_operators.registry import Registry

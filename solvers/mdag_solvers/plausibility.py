@@ -12,7 +12,7 @@ from dataclasses import replace
 from mdag import Call, Condition, EquationSet, Expression
 from mdag.expression import Node
 from mdag_operators import Execution, Registry, execute
-from mdag_operators.equations import meets
+from mdag_operators.equations.solving import meets
 from mdag_solvers.quantities import Quantity
 
 _ZERO = Expression([0])

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mdag import LimitError, NoSolutionError, UndeterminedError, format_program, parse_infix, parse_program
-from mdag_operators import execute, worker_client
+from mdag_operators import execute
+from mdag_operators.equations import worker_client
 
 
 def solved(text):

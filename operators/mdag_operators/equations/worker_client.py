@@ -23,7 +23,7 @@ _idle: dict[int, list[_Worker]] = {}  # by process, so that a fork starts its ow
 
 def _start() -> _Worker:
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "mdag_operators.worker"],
+        [sys.executable, "-P", "-m", "mdag_operators.equations.worker"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

@@ -16,7 +16,7 @@ from typing import Any
 import sympy
 
 from mdag import LimitError
-from mdag_operators import wire
+from mdag_operators.equations import wire
 from mdag_operators.values import PRECISION, approximate
 
 MAX_DEGREE = 24

@@ -7,8 +7,8 @@ import json
 import sys
 
 from mdag import LimitError
-from mdag_operators.real_solutions import solve_request
-from mdag_operators.worker_client import TIME_LIMIT
+from mdag_operators.equations.real_solutions import solve_request
+from mdag_operators.equations.worker_client import TIME_LIMIT
 
 
 def main() -> None:

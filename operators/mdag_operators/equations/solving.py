@@ -22,7 +22,7 @@ from mdag import (
 from mdag.equations import RELATIONS
 from mdag.errors import listing
 from mdag.graph import Operand
-from mdag_operators import wire, worker_client
+from mdag_operators.equations import wire, worker_client
 from mdag_operators.execution import Answer, Execution
 from mdag_operators.graphs import evaluate, input_values, run_graph, value_of
 from mdag_operators.registry import Registry

@@ -1,0 +1,1 @@
+"""Solves equation sets, in a worker process where they need sympy."""
