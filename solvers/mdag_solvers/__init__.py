@@ -1,10 +1,10 @@
 """The host: it finds plug-ins, asks a solver for programs, and runs them."""
 
-from mdag_solvers.host import Host, PluginReport, default_host
 from mdag_solvers.plugin import Candidate, Problem, Solver, SolverSpec, hookimpl
 from mdag_solvers.quantities import Quantity, find_quantities
-from mdag_solvers.solution import Solution
-from mdag_solvers.solving import solve
+from mdag_solvers.solving.host import Host, PluginReport, default_host
+from mdag_solvers.solving.problems import solve
+from mdag_solvers.solving.solution import Solution
 
 __all__ = [
     "Candidate",

@@ -8,10 +8,10 @@ from collections.abc import Iterable
 
 from mdag import DataError, GrammarError, LimitError, MdagError, PluginError
 from mdag_operators import Registry, Value, operator
-from mdag_solvers.host import Host, default_host
 from mdag_solvers.plugin import Candidate, Solver, SolverSpec
 from mdag_solvers.quantities import find_quantities
-from mdag_solvers.solving import pose
+from mdag_solvers.solving.host import Host, default_host
+from mdag_solvers.solving.problems import pose
 
 __all__ = ["SolverFailure", "check_solver"]
 

@@ -14,8 +14,8 @@ from mdag_plugins.ns_solver.config import LOCATIONS
 from mdag_plugins.ns_solver.inputs import read_text
 from mdag_solvers import Host
 from mdag_solvers.cli.scoring import figure, predict_together
-from mdag_solvers.data.labels import make_example
-from mdag_solvers.data.reading import read_files
+from mdag_solvers.datasets.labels import make_example
+from mdag_solvers.datasets.reading import read_files
 from mdag_solvers.evaluation.scores import accuracy, paired_test
 from mdag_solvers.training.devices import join_team
 from mdag_solvers.training.run import train

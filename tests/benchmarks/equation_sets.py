@@ -13,9 +13,9 @@ from mdag import DomainError, LimitError, MdagError, parse_infix
 from mdag.literals import format_literal
 from mdag_operators import Registry, execute
 from mdag_operators.values import display, to_fraction
-from mdag_solvers.data.formats import FORMATS
-from mdag_solvers.data.matching import matches
-from mdag_solvers.data.reading import read_files
+from mdag_solvers.datasets.formats import FORMATS
+from mdag_solvers.datasets.matching import matches
+from mdag_solvers.datasets.reading import read_files
 
 SETS = {
     "ALG514": ["alg514/kushman.json"],

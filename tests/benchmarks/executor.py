@@ -14,9 +14,9 @@ from sympy.core.cache import clear_cache
 
 from mdag import lower, parse_infix, parse_program
 from mdag_operators import Registry, execute, to_sympy
-from mdag_solvers.data.formats import FORMATS
-from mdag_solvers.data.reading import read_rows
-from mdag_solvers.data.templated import generate_cmwpa
+from mdag_solvers.datasets.formats import FORMATS
+from mdag_solvers.datasets.reading import read_rows
+from mdag_solvers.generators.templated import generate_cmwpa
 
 X = sympy.Symbol("x")
 

@@ -13,7 +13,7 @@ from itertools import islice
 import psutil
 from serving import serving
 
-from mdag_solvers.data.stories import generate_stories
+from mdag_solvers.generators.stories import generate_stories
 
 CLIENTS = 16
 

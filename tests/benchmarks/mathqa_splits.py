@@ -5,10 +5,10 @@ import re
 from collections import defaultdict
 
 from mdag_operators import Registry
-from mdag_solvers.data.alignment import COMMON_CONSTANTS
-from mdag_solvers.data.checking import check_rows
-from mdag_solvers.data.formats import FORMATS
-from mdag_solvers.data.reading import read_rows
+from mdag_solvers.datasets.alignment import COMMON_CONSTANTS
+from mdag_solvers.datasets.checking import check_rows
+from mdag_solvers.datasets.formats import FORMATS
+from mdag_solvers.datasets.reading import read_rows
 
 ARITHMETIC = {"add", "subtract", "multiply", "divide", "power"}
 COPIES = 2  # of one wording and formula. GeDe sees no digits, so to it they are one example

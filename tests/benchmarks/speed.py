@@ -98,8 +98,8 @@ def warm(texts, model):
 
 def main(path, model=None):
     from mdag_plugins.gede import BUNDLED
-    from mdag_solvers.data.formats import FORMATS
-    from mdag_solvers.data.reading import read_rows
+    from mdag_solvers.datasets.formats import FORMATS
+    from mdag_solvers.datasets.reading import read_rows
 
     texts = [row.text for row in read_rows(Path(path), FORMATS)]
     solve = ("-m", "mdag_solvers", "solve", *(("--model", model) if model else ()))

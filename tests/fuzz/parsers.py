@@ -13,8 +13,10 @@ import atheris
 with atheris.instrument_imports(include=["mdag", "mdag_solvers"]):
     import mdag
     from mdag_operators import Registry
-    from mdag_solvers import conversion, find_quantities
-    from mdag_solvers.data import files, numbers
+    from mdag_solvers import find_quantities
+    from mdag_solvers.datasets import numbers
+    from mdag_solvers.solving import conversion
+    from mdag_solvers.support import files
 
 REGISTRY = Registry()
 

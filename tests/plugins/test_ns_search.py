@@ -9,10 +9,10 @@ from mdag import EOO, to_tree
 from mdag_operators import Registry
 from mdag_plugins.ns_solver.search import Search
 from mdag_solvers import Host, find_quantities
-from mdag_solvers.data.labels import make_example
-from mdag_solvers.data.rows import Row
+from mdag_solvers.datasets.labels import make_example
 from mdag_solvers.plugin import Lesson
-from mdag_solvers.solving import pose
+from mdag_solvers.plugin.rows import Row
+from mdag_solvers.solving.problems import pose
 
 REGISTRY = Registry()
 ROWS = [

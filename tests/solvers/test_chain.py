@@ -5,7 +5,7 @@ import pytest
 
 from mdag import DataError, ModelError
 from mdag_solvers import Candidate, Host, SolverSpec, hookimpl, solve
-from mdag_solvers.chain import Choice
+from mdag_solvers.solving.chain import Choice
 
 TEXT = "There are 6 and 3."
 

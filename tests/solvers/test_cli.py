@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mdag_solvers.conversion import TARGETS
+from mdag_solvers.solving.conversion import TARGETS
 
 PROGRAM = "heads = 35\nfeet = 94\nhens, goats = linsolve(1, 1, 2, 4, heads, feet)\ndead = neg(1)\ngap = sub(hens, goats)"
 PENS = "A box holds 12 pens. How many pens are in 7 boxes?"

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from mdag_solvers.cores import usable_cores
+from mdag_solvers.support.cores import usable_cores
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 
 from mdag import DataError
-from mdag_solvers.data.formats import FORMATS
-from mdag_solvers.data.reading import read_rows
+from mdag_solvers.datasets.formats import FORMATS
+from mdag_solvers.datasets.reading import read_rows
 
 TABLE = [
     ["text", "equation", "answer"],

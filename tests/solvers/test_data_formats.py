@@ -6,9 +6,9 @@ import pytest
 
 from mdag import to_steps
 from mdag_operators import Registry
-from mdag_solvers.data.formats import FORMATS
-from mdag_solvers.data.labels import make_example
-from mdag_solvers.data.reading import read_rows
+from mdag_solvers.datasets.formats import FORMATS
+from mdag_solvers.datasets.labels import make_example
+from mdag_solvers.datasets.reading import read_rows
 
 HENS = "There are 9 heads and 26 legs."
 ROWS = [

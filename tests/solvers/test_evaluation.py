@@ -7,11 +7,11 @@ from scipy.stats import binomtest
 from mdag import parse_infix, parse_program
 from mdag_operators import execute
 from mdag_solvers import Candidate, SolverSpec, default_host
-from mdag_solvers.data.matching import matches
-from mdag_solvers.data.rows import Row
+from mdag_solvers.datasets.matching import matches
 from mdag_solvers.evaluation.folds import split_folds
 from mdag_solvers.evaluation.scores import wilson_interval
 from mdag_solvers.plugin import open_checkpoint
+from mdag_solvers.plugin.rows import Row
 
 
 class Always:

@@ -13,7 +13,7 @@ from mdag_operators.values import is_approximate
 from mdag_solvers import Candidate, Solution, solve
 from mdag_solvers.explaining.formulas import number
 from mdag_solvers.explaining.phrases import _CHINESE
-from mdag_solvers.explaining.units import unit_of
+from mdag_solvers.question.units import unit_of
 
 
 def ran(program, registry=None):

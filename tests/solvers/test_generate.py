@@ -6,8 +6,8 @@ import pytest
 from mdag import DataError, DomainError, TreeGrammar, parse_program
 from mdag_operators import Registry, execute, operator
 from mdag_operators.values import to_fraction
-from mdag_solvers.data.generating import generate
-from mdag_solvers.data.stories import load_stories, tell
+from mdag_solvers.generators.generating import generate
+from mdag_solvers.generators.stories import load_stories, tell
 
 
 def test_cmwpa_has_three_agreeing_annotations_and_splits_that_share_nothing():

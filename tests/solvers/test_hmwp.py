@@ -3,8 +3,8 @@ import pytest
 from mdag import DataError
 from mdag_operators import Registry
 from mdag_solvers import Host
-from mdag_solvers.data.labels import make_example
-from mdag_solvers.data.reading import read_rows
+from mdag_solvers.datasets.labels import make_example
+from mdag_solvers.datasets.reading import read_rows
 
 
 @pytest.fixture

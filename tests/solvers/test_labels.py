@@ -4,9 +4,9 @@ import pytest
 
 from mdag import DataError, to_steps
 from mdag_operators import Registry
-from mdag_solvers.data.labels import make_example
-from mdag_solvers.data.overlap import Wordings
-from mdag_solvers.data.rows import Row
+from mdag_solvers.datasets.labels import make_example
+from mdag_solvers.datasets.overlap import Wordings
+from mdag_solvers.plugin.rows import Row
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 from mdag import PluginError
 from mdag_operators import operator
 from mdag_solvers import Host, hookimpl
-from mdag_solvers.data.reading import read_rows
+from mdag_solvers.datasets.reading import read_rows
 from mdag_solvers.plugin import DataFormat, Row
 
 HEAD = "from mdag_operators import operator\nfrom mdag_solvers import hookimpl\n"

@@ -9,12 +9,12 @@ from preview_situations import check
 from mdag import DataError, format_program
 from mdag_operators import Registry, execute
 from mdag_operators.values import to_fraction
-from mdag_solvers.data.curves import LABELS, ask_about, load_curves, typed
-from mdag_solvers.data.labels import make_example
-from mdag_solvers.data.rows import Row
-from mdag_solvers.data.situations import make_problem
-from mdag_solvers.data.situations.bank_files import load_situations, read_situation
-from mdag_solvers.data.situations.wording import _listed
+from mdag_solvers.datasets.labels import make_example
+from mdag_solvers.generators.curves import LABELS, ask_about, load_curves, typed
+from mdag_solvers.generators.situations import make_problem
+from mdag_solvers.generators.situations.bank_files import load_situations, read_situation
+from mdag_solvers.generators.situations.wording import _listed
+from mdag_solvers.plugin.rows import Row
 
 SHOP = """
 topic = "shop"

@@ -6,12 +6,12 @@ import pytest
 from mdag import to_steps
 from mdag_operators import Registry, execute
 from mdag_solvers import Host
-from mdag_solvers.data import gsm8k
-from mdag_solvers.data.augmenting import augment, reordered, with_distractor, with_side_question
-from mdag_solvers.data.editing import read_story
-from mdag_solvers.data.labels import make_example
-from mdag_solvers.data.rows import Row
-from mdag_solvers.data.spoiling import spoil
+from mdag_solvers.datasets import gsm8k
+from mdag_solvers.datasets.labels import make_example
+from mdag_solvers.generators.augmenting import augment, reordered, with_distractor, with_side_question
+from mdag_solvers.generators.editing import read_story
+from mdag_solvers.generators.unanswerable import spoil
+from mdag_solvers.plugin.rows import Row
 from mdag_solvers.training.corpus import gather
 from mdag_solvers.training.settings import Settings
 

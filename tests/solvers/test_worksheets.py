@@ -11,7 +11,7 @@ from mdag import parse_infix
 from mdag_operators import execute
 from mdag_solvers import Solution
 from mdag_solvers import rows as solving_rows
-from mdag_solvers.worksheets.marking import mark
+from mdag_solvers.marking.marks import mark
 
 PENS = "A box holds {} pens. How many pens are in 7 boxes?"
 

@@ -9,7 +9,7 @@ import pytest
 from fake_server import fake_server
 from serving import serving
 
-from mdag_solvers.web import schemas
+from mdag_solvers.serving.http import schemas
 
 PENS = "A box holds 12 pens. How many pens are in 7 boxes?"
 

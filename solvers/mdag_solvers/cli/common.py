@@ -14,10 +14,10 @@ from rich.cells import cell_len, set_cell_size
 
 from mdag import DataError, MdagError
 from mdag_solvers.explaining.phrases import LANGUAGES
-from mdag_solvers.host import Host, default_host
-from mdag_solvers.progress import is_first_process, note
-from mdag_solvers.solution import Solution
-from mdag_solvers.solving import DEFAULT_BEAM, MAX_BEAM
+from mdag_solvers.solving.host import Host, default_host
+from mdag_solvers.solving.problems import DEFAULT_BEAM, MAX_BEAM
+from mdag_solvers.solving.solution import Solution
+from mdag_solvers.support.progress import is_first_process, note
 
 FILE = click.Path(path_type=Path, readable=False)  # a missing file is the input's fault, not wrong usage
 solver_option = click.option(

@@ -9,7 +9,6 @@ from typing import Any
 
 import click
 
-from mdag_solvers.chain import Choice
 from mdag_solvers.cli.common import (
     FILE,
     Result,
@@ -28,11 +27,12 @@ from mdag_solvers.cli.scoring import (
     wordings_of,
     write_records,
 )
-from mdag_solvers.data.reading import read_files
+from mdag_solvers.datasets.reading import read_files
 from mdag_solvers.evaluation.plot import plotter
 from mdag_solvers.evaluation.predictions import require_answers
 from mdag_solvers.evaluation.scores import paired_test, summarise
-from mdag_solvers.progress import is_first_process
+from mdag_solvers.solving.chain import Choice
+from mdag_solvers.support.progress import is_first_process
 
 _PAIR = "{first} alone gets {only_first} rows, {second} alone {only_second}: p = {p_value:.3g} (McNemar)."
 

@@ -8,11 +8,11 @@ import click
 
 from mdag import DataError
 from mdag_solvers.cli.common import FILE, Result, json_line, load_host, reports
-from mdag_solvers.data import generating
-from mdag_solvers.data.alignment import constants_with
-from mdag_solvers.data.checking import check_rows
-from mdag_solvers.data.reading import read_rows
-from mdag_solvers.storage import write_file
+from mdag_solvers.datasets.alignment import constants_with
+from mdag_solvers.datasets.checking import check_rows
+from mdag_solvers.datasets.reading import read_rows
+from mdag_solvers.generators import generating
+from mdag_solvers.support.storage import write_file
 
 constant_option = click.option(
     "--constant",

@@ -28,13 +28,13 @@ from mdag_solvers.cli.scoring import (
     write_records,
 )
 from mdag_solvers.cli.train import config_option, data_dir_option, set_option, start_option
-from mdag_solvers.data.reading import read_files
-from mdag_solvers.data.rows import Row
+from mdag_solvers.datasets.reading import read_files
 from mdag_solvers.evaluation.folds import split_folds
 from mdag_solvers.evaluation.predictions import Prediction, require_answers
 from mdag_solvers.evaluation.scores import summarise
-from mdag_solvers.host import Host
-from mdag_solvers.progress import note
+from mdag_solvers.plugin.rows import Row
+from mdag_solvers.solving.host import Host
+from mdag_solvers.support.progress import note
 from mdag_solvers.training.settings import Settings, read_settings
 
 

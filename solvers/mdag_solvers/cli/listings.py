@@ -9,7 +9,7 @@ import click
 from mdag import PluginError
 from mdag.signatures import look_up
 from mdag_solvers.cli.common import Result, load_host, reports, table
-from mdag_solvers.host import default_host
+from mdag_solvers.solving.host import default_host
 
 
 @click.group(invoke_without_command=True)

@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 
 from mdag_operators import execute
-from mdag_solvers import conversion
 from mdag_solvers.cli.common import FILE, Result, language_option, load_host, reports
-from mdag_solvers.data.files import read_text
 from mdag_solvers.explaining.rendering import FORMATS
-from mdag_solvers.solution import Solution
+from mdag_solvers.solving import conversion
+from mdag_solvers.solving.solution import Solution
+from mdag_solvers.support.files import read_text
 
 _file = click.argument("file", type=FILE, required=False)
 _expr = click.option(

@@ -16,13 +16,13 @@ from mdag_solvers.cli.common import (
     table,
 )
 from mdag_solvers.cli.train import needs_training_extra
-from mdag_solvers.data.overlap import Wordings
-from mdag_solvers.data.reading import read_files
-from mdag_solvers.data.rows import Row
+from mdag_solvers.datasets.overlap import Wordings
+from mdag_solvers.datasets.reading import read_files
 from mdag_solvers.evaluation.predictions import Prediction, predict
-from mdag_solvers.host import Host
-from mdag_solvers.progress import is_first_process
-from mdag_solvers.storage import write_file
+from mdag_solvers.plugin.rows import Row
+from mdag_solvers.solving.host import Host
+from mdag_solvers.support.progress import is_first_process
+from mdag_solvers.support.storage import write_file
 
 if TYPE_CHECKING:
     from mdag_solvers.training.devices import Team

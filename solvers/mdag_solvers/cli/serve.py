@@ -9,7 +9,6 @@ from contextlib import suppress
 import click
 
 from mdag import DataError
-from mdag_solvers.chain import Choice
 from mdag_solvers.cli.common import (
     Result,
     base_url_option,
@@ -19,7 +18,8 @@ from mdag_solvers.cli.common import (
     reports,
     solver_option,
 )
-from mdag_solvers.progress import note
+from mdag_solvers.solving.chain import Choice
+from mdag_solvers.support.progress import note
 
 
 def _listen(address: str, port: int) -> socket.socket:
@@ -48,8 +48,8 @@ def serve(address: str, port: int, solver: str | None, model: str | None, base_u
     try:
         import uvicorn
 
-        from mdag_solvers.web.app import create_app
-        from mdag_solvers.web.guard import is_loopback
+        from mdag_solvers.serving.http.app import create_app
+        from mdag_solvers.serving.http.guard import is_loopback
     except ModuleNotFoundError as error:
         raise DataError(
             f"serving needs {error.name}", hint="In a clone of mdag, run `pip install '.[web]'`."

@@ -8,8 +8,6 @@ from pathlib import Path
 import click
 
 from mdag_operators.values import display
-from mdag_solvers import solving
-from mdag_solvers.chain import Choice
 from mdag_solvers.cli.common import (
     FILE,
     Result,
@@ -22,11 +20,13 @@ from mdag_solvers.cli.common import (
     require_apart,
     solver_option,
 )
-from mdag_solvers.data.files import read_text
 from mdag_solvers.explaining.rendering import FORMATS
-from mdag_solvers.progress import note
 from mdag_solvers.quantities import find_quantities
-from mdag_solvers.solution import Solution, quantity_dict
+from mdag_solvers.solving import problems
+from mdag_solvers.solving.chain import Choice
+from mdag_solvers.solving.solution import Solution, quantity_dict
+from mdag_solvers.support.files import read_text
+from mdag_solvers.support.progress import note
 from mdag_solvers.worksheets.batch import solve_sheet
 from mdag_solvers.worksheets.journal import journal_of
 from mdag_solvers.worksheets.layouts import Csv, JsonLines
@@ -91,7 +91,7 @@ def solve(
         )
     choice = Choice(solver, model, base_url)
     if source is None:
-        return solving.solve(_text(words), **choice._asdict(), beam=beam, host=load_host())
+        return problems.solve(_text(words), **choice._asdict(), beam=beam, host=load_host())
 
     output = None if str(output) == "-" else output
     suffix = output.suffix.lower() if output else ""

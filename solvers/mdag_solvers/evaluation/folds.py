@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from mdag import DataError
-from mdag_solvers.data.overlap import fingerprint
-from mdag_solvers.data.rows import Row
+from mdag_solvers.datasets.overlap import fingerprint
+from mdag_solvers.plugin.rows import Row
 
 
 def split_folds(files: Sequence[Sequence[Row]], count: int, seed: int) -> list[list[Row]]:

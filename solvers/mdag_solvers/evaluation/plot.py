@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mdag import DataError
-from mdag_solvers.storage import replacing
+from mdag_solvers.support.storage import replacing
 
 _KINDS = ("png", "svg", "pdf")
 

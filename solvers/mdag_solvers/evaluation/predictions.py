@@ -8,15 +8,15 @@ from typing import Any
 
 from mdag import Call, DataError, Graph, MdagError, lower
 from mdag_operators import Registry
-from mdag_solvers.chain import Choice
-from mdag_solvers.data.generating import answer_text
-from mdag_solvers.data.labels import parse_label
-from mdag_solvers.data.matching import matches
-from mdag_solvers.data.overlap import Wordings
-from mdag_solvers.data.rows import Row
-from mdag_solvers.host import Host
-from mdag_solvers.progress import progress_bar
-from mdag_solvers.rows import solve_row
+from mdag_solvers.datasets.labels import parse_label
+from mdag_solvers.datasets.matching import matches
+from mdag_solvers.datasets.overlap import Wordings
+from mdag_solvers.generators.generating import answer_text
+from mdag_solvers.plugin.rows import Row
+from mdag_solvers.solving.chain import Choice
+from mdag_solvers.solving.host import Host
+from mdag_solvers.solving.rows import solve_row
+from mdag_solvers.support.progress import progress_bar
 
 Prediction = dict[str, Any]
 

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from mdag_solvers.data.matching import ABSOLUTE_TOLERANCE, RULES
+from mdag_solvers.datasets.matching import ABSOLUTE_TOLERANCE, RULES
 from mdag_solvers.evaluation.predictions import Prediction
 
 _Z = statistics.NormalDist().inv_cdf(0.975)

@@ -12,14 +12,14 @@ from mdag_operators.graphs import input_values, value_of
 from mdag_operators.values import is_approximate
 from mdag_solvers.explaining import formulas
 from mdag_solvers.explaining.formulas import digits, joined, name, number
-from mdag_solvers.explaining.givens import assumed_constants, meaning_of, unused_inputs
 from mdag_solvers.explaining.phrases import LANGUAGES, Line, join, say, word
 from mdag_solvers.explaining.steps import explain_equations, explain_step, unknowns_of
-from mdag_solvers.explaining.units import singular
 from mdag_solvers.quantities import detect_language
+from mdag_solvers.question.units import singular
+from mdag_solvers.selection.givens import assumed_constants, meaning_of, unused_inputs
 
 if TYPE_CHECKING:
-    from mdag_solvers.solution import Solution
+    from mdag_solvers.solving.solution import Solution
 
 _MOST_ITEMS = 200
 

@@ -8,9 +8,9 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 
 from mdag import ModelError
-from mdag_solvers.checkpoint import Checkpoint
-from mdag_solvers.cores import usable_cores
 from mdag_solvers.neural.text import EncoderShape
+from mdag_solvers.plugin.checkpoint import Checkpoint
+from mdag_solvers.support.cores import usable_cores
 
 Array = np.ndarray[Any, Any]
 Config = TypeVar("Config")

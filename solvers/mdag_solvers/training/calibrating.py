@@ -7,14 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from mdag import DataError, MdagError
-from mdag_solvers.calibration import Signs, fit_calibration
-from mdag_solvers.checkpoint import set_calibration
-from mdag_solvers.choosing import readings_of, signs_of
-from mdag_solvers.data.matching import matches
-from mdag_solvers.data.rows import Row
-from mdag_solvers.host import Host
+from mdag_solvers.datasets.matching import matches
 from mdag_solvers.plugin import Solver, SolverSpec
-from mdag_solvers.solving import DEFAULT_BEAM, pose, read_problem
+from mdag_solvers.plugin.checkpoint import set_calibration
+from mdag_solvers.plugin.rows import Row
+from mdag_solvers.selection.calibration import Signs, fit_calibration
+from mdag_solvers.selection.choosing import readings_of, signs_of
+from mdag_solvers.solving.host import Host
+from mdag_solvers.solving.problems import DEFAULT_BEAM, pose, read_problem
 
 FEWEST_ROWS = 30
 

@@ -11,19 +11,19 @@ from itertools import islice
 from typing import Any
 
 from mdag import DataError, LimitError
-from mdag_solvers.data.alignment import constants_with
-from mdag_solvers.data.augmenting import augment
-from mdag_solvers.data.curves import generate_curves
-from mdag_solvers.data.labels import make_example
-from mdag_solvers.data.overlap import Wordings, fingerprint
-from mdag_solvers.data.reading import read_files
-from mdag_solvers.data.rows import Row
-from mdag_solvers.data.situations import generate_situations
-from mdag_solvers.data.spoiling import spoil
-from mdag_solvers.data.stories import generate_stories
-from mdag_solvers.data.templated import generate_typed
-from mdag_solvers.host import Host
+from mdag_solvers.datasets.alignment import constants_with
+from mdag_solvers.datasets.labels import make_example
+from mdag_solvers.datasets.overlap import Wordings, fingerprint
+from mdag_solvers.datasets.reading import read_files
+from mdag_solvers.generators.augmenting import augment
+from mdag_solvers.generators.curves import generate_curves
+from mdag_solvers.generators.situations import generate_situations
+from mdag_solvers.generators.stories import generate_stories
+from mdag_solvers.generators.templated import generate_typed
+from mdag_solvers.generators.unanswerable import spoil
 from mdag_solvers.plugin import Checkpoint, Example, Unanswerable
+from mdag_solvers.plugin.rows import Row
+from mdag_solvers.solving.host import Host
 from mdag_solvers.training.settings import Settings
 
 # What fine-tuning replays: the first two always, and the others if the model learnt from them.

@@ -18,7 +18,7 @@ from torch.nn.parallel import DistributedDataParallel
 
 from mdag import ModelError
 from mdag_solvers.plugin import Learner
-from mdag_solvers.progress import note, progress_bar
+from mdag_solvers.support.progress import note, progress_bar
 from mdag_solvers.training.devices import Team
 from mdag_solvers.training.settings import Settings
 from mdag_solvers.training.state import load_state, save_state

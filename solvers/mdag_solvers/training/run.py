@@ -13,14 +13,14 @@ from typing import Any
 import torch
 
 from mdag import DataError, MdagError, ModelError, PluginError, format_program
-from mdag_solvers.checkpoint import MANIFEST, Checkpoint, open_checkpoint, set_calibration
-from mdag_solvers.data.matching import matches
-from mdag_solvers.data.rows import Row
-from mdag_solvers.host import Host, blame
+from mdag_solvers.datasets.matching import matches
 from mdag_solvers.plugin import Learner, Lesson, SolverSpec
-from mdag_solvers.progress import note
-from mdag_solvers.solving import solve
-from mdag_solvers.storage import write_file
+from mdag_solvers.plugin.checkpoint import MANIFEST, Checkpoint, open_checkpoint, set_calibration
+from mdag_solvers.plugin.rows import Row
+from mdag_solvers.solving.host import Host, blame
+from mdag_solvers.solving.problems import solve
+from mdag_solvers.support.progress import note
+from mdag_solvers.support.storage import write_file
 from mdag_solvers.training.calibrating import calibrate, require_rows
 from mdag_solvers.training.corpus import Corpus, gather, reads_english, with_replay
 from mdag_solvers.training.devices import Team, keep_freed_memory

@@ -10,7 +10,7 @@ from typing import Any
 
 from mdag import DataError
 from mdag.errors import suggest
-from mdag_solvers.data.files import read_text
+from mdag_solvers.support.files import read_text
 
 SETTINGS_VERSION = 1
 PATH_LISTS = ("train", "dev", "hold_out")

@@ -12,7 +12,7 @@ import safetensors.torch
 import torch
 
 from mdag import DataError, ModelError
-from mdag_solvers.storage import replacing
+from mdag_solvers.support.storage import replacing
 
 STATE_FILE = "training-state.safetensors"
 STATE_VERSION = 1

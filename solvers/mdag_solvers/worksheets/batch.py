@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from mdag import DataError
-from mdag_solvers.chain import Choice
-from mdag_solvers.host import Host
-from mdag_solvers.progress import note, progress_bar
-from mdag_solvers.rows import solve_rows
+from mdag_solvers.solving.chain import Choice
+from mdag_solvers.solving.host import Host
+from mdag_solvers.solving.rows import solve_rows
+from mdag_solvers.support.progress import note, progress_bar
 from mdag_solvers.worksheets.journal import resuming
 from mdag_solvers.worksheets.layouts import Csv, JsonLines, Outcome
 from mdag_solvers.worksheets.sheet import Sheet

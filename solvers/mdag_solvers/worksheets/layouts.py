@@ -11,11 +11,11 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from mdag_solvers.data.files.records import Record
 from mdag_solvers.explaining.explanation import answer_line
 from mdag_solvers.explaining.rendering import plain
-from mdag_solvers.solution import Solution
-from mdag_solvers.worksheets.marking import Mark
+from mdag_solvers.marking.marks import Mark
+from mdag_solvers.solving.solution import Solution
+from mdag_solvers.support.files.records import Record
 from mdag_solvers.worksheets.sheet import Sheet
 
 _RESULTS = (

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from mdag import DataError
 from mdag.errors import quote, suggest
-from mdag_solvers.data.files.records import Record, field_name
-from mdag_solvers.data.numbers import decimal_mark
-from mdag_solvers.data.reading import ANSWER, read_with_records
-from mdag_solvers.data.rows import DataFormat, Row
-from mdag_solvers.solution import Solution
-from mdag_solvers.worksheets.marking import Mark, mark
+from mdag_solvers.datasets.numbers import decimal_mark
+from mdag_solvers.datasets.reading import ANSWER, read_with_records
+from mdag_solvers.marking.marks import Mark, mark
+from mdag_solvers.plugin.rows import DataFormat, Row
+from mdag_solvers.solving.solution import Solution
+from mdag_solvers.support.files.records import Record, field_name
 
 _STUDENTS = (
     "studentanswer",

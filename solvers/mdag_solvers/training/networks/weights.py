@@ -14,8 +14,8 @@ import safetensors.torch
 import torch
 
 from mdag import ModelError
-from mdag_solvers.checkpoint import Checkpoint
 from mdag_solvers.neural.runtime import ONNX, WEIGHTS_FILE, Array
+from mdag_solvers.plugin.checkpoint import Checkpoint
 from mdag_solvers.training.networks.encoder import Dense
 from mdag_solvers.training.networks.export import damping, export, read_weights
 

@@ -1,1 +1,0 @@
-"""Data sets: reading files, turning labels into programs, and generating problems."""

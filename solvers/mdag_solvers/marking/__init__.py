@@ -1,0 +1,1 @@
+"""Compares one answer with a key."""

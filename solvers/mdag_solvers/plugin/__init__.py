@@ -1,0 +1,172 @@
+"""The plug-in API: all of the host that a solver or an operator package needs."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+import pluggy
+
+from mdag import Graph, Program, Signature
+from mdag_solvers.plugin.checkpoint import Checkpoint, open_checkpoint, write_checkpoint
+from mdag_solvers.plugin.rows import DataFormat, Row
+from mdag_solvers.quantities import Quantity
+
+__all__ = [
+    "Candidate",
+    "Checkpoint",
+    "DataFormat",
+    "Example",
+    "Learner",
+    "Lesson",
+    "Problem",
+    "Quantity",
+    "Row",
+    "Solver",
+    "SolverSpec",
+    "Unanswerable",
+    "hookimpl",
+    "open_checkpoint",
+    "write_checkpoint",
+]
+
+hookimpl = pluggy.HookimplMarker("mdag")
+Dialect = Literal["steps", "tree"]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A proposed program, as tokens.
+
+    `score` is whatever the solver ranks by. `log_prob` is the raw log-probability of the tokens,
+    from which the host works out a confidence. A `doubt` makes the answer `unsure`, and is its reason.
+    """
+
+    tokens: Sequence[str]
+    dialect: Dialect = "steps"
+    score: float = 0.0
+    log_prob: float | None = None
+    doubt: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Problem:
+    """What a solver is asked.
+
+    `runs` says whether a candidate validates and executes. `answers` gives its values, for ranking:
+    an irrational one as a close fraction, and none if it does not run. `fault` gives the reason why
+    it does not, or "". `usages` has each operator's call, results and help, in one line.
+    """
+
+    text: str
+    quantities: tuple[Quantity, ...]
+    language: str
+    signatures: Mapping[str, Signature]
+    beam: int
+    runs: Callable[[Candidate], bool]
+    answers: Callable[[Candidate], tuple[Fraction, ...]]
+    fault: Callable[[Candidate], str] = lambda candidate: ""
+    usages: Mapping[str, str] = field(default_factory=dict)
+
+
+class Solver(Protocol):
+    """One that is loaded from a checkpoint may hand its `calibration` on, as an attribute of that name."""
+
+    def propose(self, problem: Problem) -> Iterable[Candidate]:
+        """Return candidates, best first. Raise DataError or LimitError to refuse the problem.
+
+        A server calls this from several threads at once.
+        """
+
+
+@dataclass(frozen=True, kw_only=True)
+class Example:
+    """A training problem whose label is known to reach its answer.
+
+    The inputs of `program` are the quantities, in order. `graph` is the same label as steps, or
+    None for equations that do not lower.
+    """
+
+    text: str
+    quantities: tuple[Quantity, ...]
+    language: str
+    program: Program
+    graph: Graph | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unanswerable:
+    """A training text that has no answer, for lack of a question or of a fact."""
+
+    text: str
+    quantities: tuple[Quantity, ...]
+    language: str
+    lacks: Literal["question", "fact"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lesson:
+    """What a learner is built from. `start` is the checkpoint to go on from, if any."""
+
+    examples: Sequence[Example]
+    signatures: Mapping[str, Signature]
+    options: Mapping[str, Any] = field(default_factory=dict)
+    start: Checkpoint | None = None
+    unanswerable: Sequence[Unanswerable] = ()
+
+    @property
+    def languages(self) -> list[str]:
+        """Those of at least one example in a hundred. A few bare sums do not make a Chinese set English."""
+        counts = Counter(example.language for example in self.examples)
+        return sorted(name for name, count in counts.items() if 100 * count >= len(self.examples))
+
+
+class Learner(Protocol):
+    """A solver under training. The host owns the loop, the devices and the saved state.
+
+    One that can learn to refuse also has `prepare_refusal(text: Unanswerable)`, which is like `prepare`.
+    """
+
+    @property
+    def module(self) -> Any:
+        """A torch module that maps a batch, as keyword arguments, to its summed loss."""
+
+    def prepare(self, example: Example) -> Any:
+        """Return an example in the learner's own form, or raise an MdagError that says why not."""
+
+    def size(self, item: Any) -> int:
+        """Return a prepared example's length, so that batches hold similar ones."""
+
+    def collate(self, items: Sequence[Any]) -> Mapping[str, Any]:
+        """Return prepared examples as a batch of named tensors."""
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        """Return the optimiser's groups, each with its peak `lr`."""
+
+    def solver(self) -> Solver:
+        """Return a solver that uses the present weights."""
+
+    def save(self, folder: Path, *, int8: bool, notes: Mapping[str, Any]) -> None:
+        """Write a checkpoint with these notes; with `int8`, one that runs without torch."""
+
+
+@dataclass(frozen=True)
+class SolverSpec:
+    """A solver as a plug-in registers it. Nothing heavy may load before `load` is called.
+
+    `load` gets what the user gave as the model, or None. `languages` are those that it solves
+    with no model given. `learn` makes it trainable, and `bundled` is its default checkpoint's folder.
+    `connect` takes the place of `load` when the user names a server; it gets the URL and the model.
+    """
+
+    name: str
+    load: Callable[[str | None], Solver]
+    help: str = field(default="", kw_only=True)
+    languages: Sequence[str] = field(default=("en", "zh"), kw_only=True)
+    bundled: Path | None = field(default=None, kw_only=True)
+    learn: Callable[[Lesson], Learner] | None = field(default=None, kw_only=True)
+    connect: Callable[[str, str | None], Solver] | None = field(default=None, kw_only=True)

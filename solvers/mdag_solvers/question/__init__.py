@@ -1,0 +1,1 @@
+"""Reads a question by rules: what it asks for, and in which unit."""

@@ -1,0 +1,1 @@
+"""Offers the solvers to other programs."""

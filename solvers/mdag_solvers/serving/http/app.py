@@ -1,0 +1,150 @@
+"""The routes. Each kind of work has threads of its own, so that a slow kind holds up no other."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from enum import StrEnum
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from anyio import CapacityLimiter, to_thread
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from pydantic import Field
+from starlette.exceptions import HTTPException
+
+from mdag import DataError, Graph, LimitError, MdagError, ParseError
+from mdag_operators import execute
+from mdag_solvers.quantities import find_quantities
+from mdag_solvers.serving.http import schemas
+from mdag_solvers.serving.http.guard import Guard, as_json, rejection
+from mdag_solvers.serving.http.view import view_of
+from mdag_solvers.solving import conversion
+from mdag_solvers.solving.chain import Choice
+from mdag_solvers.solving.host import Host
+from mdag_solvers.solving.problems import solve
+from mdag_solvers.solving.solution import Solution, error_dict, quantity_dict
+
+MAX_WEB_OPERATIONS = 500
+_THREADS = 8
+_STATIC = Path(__file__).parent / "static"
+_REJECTIONS: dict[int | str, dict[str, Any]] = {
+    status: {"model": schemas.Result, "description": description}
+    for status, description in {400: "Not JSON", 413: "Too large", 422: "Not a valid request"}.items()
+}
+
+
+def offered(default: Choice, host: Host) -> dict[str, Choice]:
+    """Return what a request may name: what the server was started with, and the bundled models."""
+    choices = {spec.name: Choice(spec.name) for spec in host.solvers.values() if spec.languages}
+    links = default.links(host) if any(default) else []
+    names = [host.load_solver(link.solver, link.model, "", link.base_url)[0] for link in links]
+    return ({",".join(names): default} if names else {}) | choices | dict(zip(names, links, strict=True))
+
+
+def _run(request: schemas.RunRequest, host: Host) -> Solution:
+    try:
+        quantities = find_quantities(request.text)
+        program = conversion.read(request.program, request.form, host.operators)
+        size = (
+            len(program.operations)
+            if isinstance(program, Graph)
+            else sum(len(s.postfix) for s in program.sides) // 2
+        )
+        if size > MAX_WEB_OPERATIONS:
+            raise LimitError(
+                f"the server runs at most {MAX_WEB_OPERATIONS} operations", hint="Use `mdag run`."
+            )
+        return Solution(
+            status="solved",
+            execution=execute(program, host.operators),
+            quantities=quantities,
+            text=request.text,
+        )
+    except MdagError as error:
+        return Solution(status="error", error=error)
+
+
+def _quantities(text: str) -> dict[str, Any]:
+    try:
+        return {"quantities": [*map(quantity_dict, find_quantities(text))]}
+    except MdagError as error:
+        return {"quantities": [], "error": error_dict(error)}
+
+
+def _shown(solution: Solution, language: str | None) -> dict[str, Any]:
+    try:
+        return solution.to_dict() | {"view": view_of(solution, language)}
+    except MdagError as error:  # an operator's wording failed
+        return Solution(status="error", error=error).to_dict()
+
+
+def create_app(host: Host, default: Choice, *, loopback: bool = True) -> FastAPI:
+    """Load what `default` names, and return the application."""
+    choices, version = offered(default, host), metadata.version("mdag")
+    lanes: dict[object, CapacityLimiter] = defaultdict(lambda: CapacityLimiter(_THREADS))
+    app = FastAPI(title="mdag", version=version, docs_url=None, redoc_url=None)  # those pages need a CDN
+    app.add_middleware(Guard, loopback=loopback)
+    app.mount("/static", StaticFiles(directory=_STATIC))
+    SolverName = StrEnum("SolverName", {name: name for name in choices})  # type: ignore[misc]
+
+    class SolveRequest(schemas.SolveRequest):
+        solver: SolverName | None = Field(
+            None, strict=False, description="By default, the server's own choice."
+        )
+
+    async def in_lane(lane: object, work: Callable[[], Any]) -> Response:
+        return await to_thread.run_sync(lambda: as_json(work()), limiter=lanes[lane])
+
+    @app.post("/solve", response_model=schemas.Result, responses=_REJECTIONS, operation_id="solve")
+    async def solve_problem(request: SolveRequest) -> Response:
+        """Solve a word problem. One that can't be solved is a 200 too: see `status` and `error`."""
+        choice = choices[request.solver] if request.solver else default
+        return await in_lane(
+            choice,
+            lambda: _shown(
+                solve(request.text, **choice._asdict(), beam=request.beam, host=host), request.language
+            ),
+        )
+
+    @app.post("/run", response_model=schemas.Result, responses=_REJECTIONS, operation_id="run")
+    async def run_program(request: schemas.RunRequest) -> Response:
+        """Run a program. A fault in it is a 200 too, with its place in `error`."""
+        return await in_lane("run", lambda: _shown(_run(request, host), request.language))
+
+    @app.post(
+        "/quantities", response_model=schemas.Quantities, responses=_REJECTIONS, operation_id="quantities"
+    )
+    async def find_numbers(request: schemas.TextRequest) -> Response:
+        """Find the numbers in a text."""
+        return await in_lane("quantities", lambda: _quantities(request.text))
+
+    @app.get("/operators", response_model=schemas.Operators, operation_id="operators")
+    async def list_operators() -> Response:
+        return as_json({"operators": [operator.to_dict() for operator in host.operators.values()]})
+
+    @app.get("/health", response_model=schemas.Health, operation_id="health")
+    async def health() -> Response:
+        return as_json({"status": "ok", "version": version, "solvers": [*choices]})
+
+    @app.get("/", include_in_schema=False)
+    async def page() -> Response:
+        return FileResponse(_STATIC / "index.html")
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(_: Request, error: RequestValidationError) -> Response:
+        fault = error.errors()[0]
+        if fault["type"] == "json_invalid":
+            return rejection(400, ParseError("the request is not valid JSON"))
+        if len(fault["loc"]) < 2:
+            return rejection(422, DataError("send a JSON object, with the content type application/json"))
+        kind = LimitError if fault["type"] == "string_too_long" else DataError
+        return rejection(422, kind(f"{str(fault['loc'][1])[:40]}: {fault['msg']}"))
+
+    @app.exception_handler(HTTPException)
+    async def refused(_: Request, error: HTTPException) -> Response:
+        return rejection(error.status_code, DataError(str(error.detail)), error.headers)
+
+    return app

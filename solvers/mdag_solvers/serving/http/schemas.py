@@ -1,0 +1,134 @@
+"""The API's requests and responses, from which its OpenAPI schema comes."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from mdag_solvers.solving.problems import DEFAULT_BEAM, MAX_PROBLEM_CHARACTERS
+
+MAX_WEB_BEAM = 16
+Text = Annotated[str, Field(max_length=MAX_PROBLEM_CHARACTERS)]
+Status = Literal["solved", "unsure", "refused", "error"]
+
+
+def _whole(value: Any) -> Any:
+    """To JSON, 4.0 is an integer."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+class TextRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+    text: Text = Field(examples=["A box holds 12 pens. How many pens are in 7 boxes?"])
+
+
+class SolveRequest(TextRequest):
+    solver: str | None = None
+    beam: Annotated[int, Field(ge=1, le=MAX_WEB_BEAM), BeforeValidator(_whole)] = DEFAULT_BEAM
+    language: Literal["en", "zh"] | None = Field(None, description="Of the steps. By default, the problem's.")
+
+
+class RunRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+    program: Text = Field(examples=["a = 12\nb = mul(a, 7)"])
+    form: Literal["text", "infix", "json"] = Field(
+        "text", description="`infix` is an expression or equations."
+    )
+    text: Text = Field("", description="The problem that it solves, for the unit and the numbers' words.")
+    language: Literal["en", "zh"] | None = None
+
+
+class Answer(BaseModel):
+    name: str
+    exact: str | None
+    value: float | None
+
+
+class Quantity(BaseModel):
+    name: str
+    text: str
+    start: int = Field(description="In Unicode code points.")
+    end: int
+    exact: str
+
+
+class Step(BaseModel):
+    operator: str
+    operands: list[str | None]
+    results: list[Answer]
+    text: str
+
+
+class Error(BaseModel):
+    kind: str
+    message: str
+    line: int | None = None
+    column: int | None = None
+    step: int | None = None
+    token: int | None = None
+
+
+class Alternative(BaseModel):
+    answers: list[Answer]
+    program: str
+
+
+class Attempt(BaseModel):
+    solver: str | None
+    status: Status
+    confidence: float | None
+    answers: list[Answer]
+    error: Error | None
+
+
+class Result(BaseModel):
+    """What `mdag solve --json` prints."""
+
+    status: Status
+    answers: list[Answer]
+    unit: str | None
+    confidence: float | None
+    doubt: str | None = Field(description="Why the answer is `unsure`.")
+    quantities: list[Quantity]
+    program: str | None
+    steps: list[Step]
+    solver: str | None
+    error: Error | None
+    assumed: list[str] = []
+    unused: list[str] = []
+    alternatives: list[Alternative] = []
+    also_asked: list[Attempt] = []
+    solutions: list[list[Answer]] = []
+    undetermined: list[str] = []
+    view: dict[str, Any] = Field({}, description="What the page draws. Its shape may change.")
+
+
+class Quantities(BaseModel):
+    quantities: list[Quantity]
+    error: Error | None = None
+
+
+class Shape(BaseModel):
+    inputs: int
+    outputs: int
+
+
+class Operator(BaseModel):
+    name: str
+    parameters: list[str]
+    shapes: list[Shape]
+    family: bool
+    commutative: bool
+    expands: bool
+    help: str
+
+
+class Operators(BaseModel):
+    operators: list[Operator]
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+    version: str
+    solvers: list[str] = Field(description="What a request may name as its `solver`.")

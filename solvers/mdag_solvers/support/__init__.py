@@ -1,0 +1,1 @@
+"""Reading and writing files, showing progress, and counting cores."""
