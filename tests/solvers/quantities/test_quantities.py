@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from mdag import LimitError
 from mdag_solvers.quantities import detect_language, find_quantities
 
-CASES = Path(__file__).parents[1] / "cases" / "quantities.jsonl"
+CASES = Path(__file__).parents[2] / "cases" / "quantities.jsonl"
 
 # Each line is a text, "=>", and its values in order.
 FAMILIES = {

@@ -10,8 +10,8 @@ import pytest
 from mdag import parse_infix
 from mdag_operators import execute
 from mdag_solvers import Solution
-from mdag_solvers import rows as solving_rows
 from mdag_solvers.marking.marks import mark
+from mdag_solvers.solving import rows as solving_rows
 
 PENS = "A box holds {} pens. How many pens are in 7 boxes?"
 
