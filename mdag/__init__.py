@@ -2,7 +2,7 @@
 
 from mdag.dialects.grammar import EOO, EOS, RETURN, Grammar
 from mdag.dialects.steps import StepsGrammar, to_steps
-from mdag.dialects.tree import TreeGrammar, to_tree
+from mdag.dialects.tree import UNKNOWNS, TreeGrammar, to_tree, tree_arities
 from mdag.equations import Condition, Equation, EquationSet, Program
 from mdag.errors import (
     DataError,
@@ -23,11 +23,12 @@ from mdag.forms.json_form import from_json, to_json
 from mdag.forms.latex import to_latex
 from mdag.forms.notation import parse_postfix, parse_prefix, to_infix, to_postfix, to_prefix
 from mdag.forms.text import format_program, parse_program
-from mdag.graph import Graph, Input, Operation
+from mdag.graph import Graph, Input, Operand, Operation
+from mdag.literals import format_literal, parse_literal
 from mdag.rewrites.binary import to_binary
 from mdag.rewrites.lowering import lower
 from mdag.rewrites.ordering import topological_order
-from mdag.rewrites.simplifying import canonical, remove_dead_steps
+from mdag.rewrites.simplifying import canonical, remove_dead_steps, simplified
 from mdag.rewrites.trees import from_expressions, to_expressions
 from mdag.signatures import Signature
 
@@ -35,6 +36,7 @@ __all__ = [
     "EOO",
     "EOS",
     "RETURN",
+    "UNKNOWNS",
     "Call",
     "Condition",
     "DataError",
@@ -50,6 +52,7 @@ __all__ = [
     "MdagError",
     "ModelError",
     "NoSolutionError",
+    "Operand",
     "Operation",
     "ParseError",
     "PluginError",
@@ -59,16 +62,19 @@ __all__ = [
     "TreeGrammar",
     "UndeterminedError",
     "canonical",
+    "format_literal",
     "format_program",
     "from_expressions",
     "from_json",
     "lower",
     "parse_expression",
     "parse_infix",
+    "parse_literal",
     "parse_postfix",
     "parse_prefix",
     "parse_program",
     "remove_dead_steps",
+    "simplified",
     "to_binary",
     "to_dot",
     "to_expressions",
@@ -81,4 +87,5 @@ __all__ = [
     "to_steps",
     "to_tree",
     "topological_order",
+    "tree_arities",
 ]

@@ -66,3 +66,9 @@ def format_literal(value: Fraction | str) -> str:
     ('1.25', '1/3')
     """
     return value if isinstance(value, str) else format_decimal(value, 6) or str(value)
+
+
+def token_operand(token: str) -> Fraction | str:
+    """Return a literal's value, or else the token itself, which is then a name."""
+    value = parse_literal(token)
+    return token if value is None else value

@@ -15,7 +15,7 @@ from typing import Generic, TypeVar
 
 from mdag.equations import Program
 from mdag.errors import GrammarError, MdagError, listing, quote
-from mdag.graph import Input, Operand
+from mdag.graph import Input
 from mdag.literals import NAMED_CONSTANTS, parse_literal
 from mdag.signatures import Signatures
 
@@ -30,11 +30,6 @@ State = TypeVar("State")
 def reference_index(token: str) -> int | None:
     """Return 3 for the token `q3`, and None for a token that is no reference."""
     return int(token[1:]) if _REFERENCE.fullmatch(token) else None
-
-
-def token_operand(token: str) -> Operand:
-    value = parse_literal(token)
-    return token if value is None else value
 
 
 class Grammar(ABC, Generic[State]):

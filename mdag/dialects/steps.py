@@ -13,11 +13,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from mdag.dialects.grammar import EOO, EOS, RETURN, Grammar, reference_index, token_operand
+from mdag.dialects.grammar import EOO, EOS, RETURN, Grammar, reference_index
 from mdag.errors import GrammarError
 from mdag.graph import Graph, Input, Operand, Operation
 from mdag.limits import MAX_OPERATIONS
-from mdag.literals import format_literal
+from mdag.literals import format_literal, token_operand
 from mdag.signatures import Signatures
 
 

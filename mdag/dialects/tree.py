@@ -13,13 +13,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from mdag.dialects.grammar import EOO, RETURN, Grammar, reference_index, token_operand
+from mdag.dialects.grammar import EOO, RETURN, Grammar, reference_index
 from mdag.equations import Equation, EquationSet, Program
 from mdag.errors import GrammarError, quote
 from mdag.expression import Call, Expression, Node
 from mdag.graph import Graph, Input, Operand
 from mdag.limits import MAX_TREE_NODES
-from mdag.literals import NAMED_CONSTANTS, format_literal
+from mdag.literals import NAMED_CONSTANTS, format_literal, token_operand
 from mdag.rewrites.binary import expand
 from mdag.rewrites.trees import from_expressions, to_expressions
 from mdag.signatures import Signatures

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from mdag.dialects.grammar import token_operand
 from mdag.equations import Condition, Equation, EquationSet, Program
 from mdag.errors import ParseError, quote
 from mdag.expression import Expression
@@ -13,7 +12,7 @@ from mdag.forms.infix import parse_expression
 from mdag.forms.notation import to_infix
 from mdag.forms.scanner import check_length
 from mdag.graph import Graph, Input, Operation
-from mdag.literals import format_literal
+from mdag.literals import format_literal, token_operand
 
 JSON_VERSION = 1
 

@@ -11,8 +11,7 @@ from typing import Any
 
 import torch
 
-from mdag import EOO, EOS, RETURN, MdagError, to_binary
-from mdag.rewrites.simplifying import simplified
+from mdag import EOO, EOS, RETURN, MdagError, simplified, to_binary
 from mdag_plugins.gede import targets
 from mdag_plugins.gede.config import Config, read_config, shapes_of
 from mdag_plugins.gede.inputs import Inputs

@@ -10,9 +10,19 @@ import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
-from mdag import GrammarError, Graph, Input, Operation, ParseError, Signature, parse_program, to_steps
-from mdag.graph import Operand
-from mdag.literals import format_literal, parse_literal
+from mdag import (
+    GrammarError,
+    Graph,
+    Input,
+    Operand,
+    Operation,
+    ParseError,
+    Signature,
+    format_literal,
+    parse_literal,
+    parse_program,
+    to_steps,
+)
 from mdag_solvers.plugin import Candidate, Problem
 
 # A model that could write any number could write the answer, and leave nothing to check.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from mdag.literals import format_literal
+from mdag import format_literal
 from mdag_plugins.llm.language import CONSTANTS
 from mdag_solvers.plugin import Problem
 

@@ -13,7 +13,6 @@ from urllib.parse import urlsplit
 import openai
 
 from mdag import LimitError, ModelError
-from mdag.errors import listing
 from mdag_plugins.llm.prompt import Message
 from mdag_plugins.llm.solver import Reply
 
@@ -71,7 +70,9 @@ class Server:
         )
         owners = self._models(required=model is None)
         if model is None and len(owners) != 1:
-            raise ModelError(f"name one of the models of {url}", hint=f"It has: {listing(owners)}.")
+            raise ModelError(
+                f"name one of the models of {url}", hint=f"It has: {', '.join(owners) or 'none'}."
+            )
         self._model = next(iter(owners)) if model is None else model
         self._maker = owners.get(self._model) or next(iter(owners.values()), None)
         self._rejected: set[str] = set()

@@ -7,10 +7,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-from mdag import EOO, RETURN, Signature, TreeGrammar
-from mdag.dialects.grammar import token_operand
-from mdag.dialects.tree import UNKNOWNS, tree_arities
-from mdag.graph import Operand
+from mdag import EOO, RETURN, UNKNOWNS, Operand, Signature, TreeGrammar, parse_literal, tree_arities
 from mdag_plugins.ns_solver import NAME
 from mdag_solvers.neural import EncoderShape, read_settings
 from mdag_solvers.plugin import Checkpoint, Quantity
@@ -76,7 +73,7 @@ class Config:
 
     @cached_property
     def _values(self) -> list[Operand]:
-        return [token_operand(token) for token in self.symbols]
+        return [token if (value := parse_literal(token)) is None else value for token in self.symbols]
 
     def to_dict(self) -> dict[str, Any]:
         return {"version": VERSION} | asdict(self)

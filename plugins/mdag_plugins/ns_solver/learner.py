@@ -11,8 +11,7 @@ from typing import Any
 
 import torch
 
-from mdag import MdagError, to_tree
-from mdag.dialects.tree import tree_arities
+from mdag import MdagError, to_tree, tree_arities
 from mdag_plugins.ns_solver import NAME, targets
 from mdag_plugins.ns_solver.config import Config, read_config
 from mdag_plugins.ns_solver.duality import Dual, Tagger

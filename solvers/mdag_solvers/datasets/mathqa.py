@@ -12,8 +12,8 @@ from typing import Any
 
 from mdag import DataError, Expression, Input, LimitError, MdagError, format_program, parse_expression
 from mdag.builder import Builder
-from mdag.dialects.grammar import token_operand
 from mdag.graph import Operand
+from mdag.literals import token_operand
 from mdag.rewrites.simplifying import operand_order
 from mdag_solvers.datasets.numbers import parse_number
 from mdag_solvers.plugin.rows import Row

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import mdag
 from mdag import EquationSet, Expression, Graph, Input, Program
-from mdag.dialects.grammar import token_operand
+from mdag.literals import token_operand
 from mdag_operators import Registry, execute, same, to_sympy
 
 _NOTATIONS = {"infix": mdag.to_infix, "prefix": mdag.to_prefix, "postfix": mdag.to_postfix}
