@@ -10,8 +10,8 @@ from mdag import DataError, GrammarError, LimitError, MdagError, PluginError
 from mdag_operators import Registry, Value, operator
 from mdag_solvers.plugin import Candidate, Solver, SolverSpec
 from mdag_solvers.quantities import find_quantities
-from mdag_solvers.solving.host import Host, default_host
-from mdag_solvers.solving.problems import pose
+from mdag_solvers.solving.asking import pose
+from mdag_solvers.solving.host import Host, LoadedSolver, default_host
 
 __all__ = ["SolverFailure", "check_solver"]
 
@@ -54,7 +54,7 @@ def check_solver(
     """
     host = host or default_host()
     if isinstance(solver, str):
-        solver = host.load_solver(solver, model, "")[1]
+        solver = host.load_solver(solver, model, "").solver
     elif isinstance(solver, SolverSpec):
         solver = solver.load(None if model is None else os.fspath(model))
     registry = host.operators
@@ -75,7 +75,8 @@ def check_solver(
 
 
 def _ask(solver: Solver, text: str, registry: Registry, beam: int) -> list[Candidate]:
-    problem, run = pose(text, find_quantities(text), registry, beam)
+    rules = LoadedSolver.of("", solver).quantity_rules
+    problem, run = pose(text, find_quantities(text, rules=rules), registry, beam)
     where = f"on {text[:80]!r}"
     try:
         candidates = list(solver.propose(problem))

@@ -15,7 +15,7 @@ from mdag_plugins.llm.local import LocalModel
 from mdag_plugins.llm.prompt import conversation
 from mdag_solvers import find_quantities
 from mdag_solvers.generators.stories import generate_stories
-from mdag_solvers.solving.problems import pose
+from mdag_solvers.solving.asking import pose
 
 
 def main(name="HuggingFaceTB/SmolLM2-135M-Instruct"):

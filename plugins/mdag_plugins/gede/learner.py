@@ -17,7 +17,7 @@ from mdag_plugins.gede.config import Config, read_config, shapes_of
 from mdag_plugins.gede.inputs import Inputs
 from mdag_plugins.gede.network import Network
 from mdag_plugins.gede.options import read_options
-from mdag_plugins.gede.solver import GedeSolver
+from mdag_plugins.gede.solver import RANKING, GedeSolver
 from mdag_solvers.neural import TOKENIZER_FILE
 from mdag_solvers.plugin import Checkpoint, Example, Lesson, Unanswerable, write_checkpoint
 from mdag_solvers.training.networks import (
@@ -42,6 +42,7 @@ class GedeLearner:
         self._samples = lesson.examples[:: len(lesson.examples) // _SAMPLES + 1]
         languages = lesson.languages
         self.fine_tuning = lesson.start is not None
+        self._ranking = (lesson.start and lesson.start.ranking) or RANKING
         self.options = read_options(lesson.options, languages, fine_tuning=self.fine_tuning)
         if lesson.start is None:
             self._begin(lesson, languages)
@@ -186,4 +187,11 @@ class GedeLearner:
     def save(self, folder: Path, *, int8: bool, notes: Mapping[str, Any]) -> None:
         files = weight_files(self.module, int8=int8, samples=self._sample_batches())
         files[TOKENIZER_FILE] = self.inputs.tokenizer_json.encode()
-        write_checkpoint(folder, solver="gede", config=self.inputs.config.to_dict(), files=files, notes=notes)
+        write_checkpoint(
+            folder,
+            solver="gede",
+            config=self.inputs.config.to_dict(),
+            files=files,
+            notes=notes,
+            ranking=self._ranking,
+        )

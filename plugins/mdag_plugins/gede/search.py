@@ -23,15 +23,16 @@ from mdag_solvers.plugin import Candidate
 
 
 class Pruning(NamedTuple):
-    """How far, in log-probability, a program may fall behind a finished one's merit, and behind any rival.
+    """How far a program's log-probability may fall behind a finished one's score, and behind any rival's.
 
-    Its probability can only fall, so the first loses no winner but by pooling. The second must exceed
-    the largest penalty, since the rival may end in an implausible answer.
+    A program only gets less likely as it grows. So `behind_finished` drops a winning answer only if several
+    programs would have won it together. `behind_rival` must exceed what the prior can take away, since the
+    rival may end in an implausible answer.
     """
 
     behind_finished: float = 3.0
     behind_rival: float = 8.0
-    penalty: Callable[[Candidate], float] = lambda candidate: 0.0
+    prior: Callable[[Candidate], float] = lambda candidate: 0.0
 
 
 NO_PRUNING = Pruning(math.inf, math.inf)
@@ -111,8 +112,8 @@ class Search:
     def _finish(self, beam: Beam) -> Candidate:
         answerable = math.log(max(1 - sum(self.lacks.values()), 1e-9))
         candidate = Candidate(beam.tokens, self.config.dialect, beam.outer_score, beam.log_prob + answerable)
-        merit = beam.log_prob + self.pruning.penalty(candidate)
-        self._floor = max(self._floor, merit - self.pruning.behind_finished)
+        score = beam.log_prob + self.pruning.prior(candidate)
+        self._floor = max(self._floor, score - self.pruning.behind_finished)
         return candidate
 
     def _extensions(self, beam: Beam, memory: Memory) -> Iterator[Beam]:

@@ -11,11 +11,11 @@ from mdag import DataError, Grammar, Signature
 from mdag_plugins.gede.config import read_config
 from mdag_plugins.gede.inputs import Inputs
 from mdag_plugins.gede.search import Pruning, Search
-from mdag_solvers.neural import TOKENIZER_FILE, Runtime, check_problem, load_runtime, penalty, rank
-from mdag_solvers.plugin import Candidate, Problem, open_checkpoint
+from mdag_solvers.neural import TOKENIZER_FILE, Runtime, check_problem, load_runtime
+from mdag_solvers.plugin import Candidate, Checkpoint, Problem, Ranking, open_checkpoint
 
 _REFUSE_ABOVE, _DOUBT_ABOVE = 0.95, 0.4
-_PER_UNUSED = 1.0  # in log-probability; chosen on the English model's dev set
+RANKING = Ranking(per_unused=1.0)  # chosen on the English model's dev set; for a checkpoint that has none
 _DOUBTS = {
     "question": "the text seems to ask no question",
     "fact": "a fact that is needed seems to be missing",
@@ -25,10 +25,12 @@ _DOUBTS = {
 class GedeSolver:
     pruning = Pruning()
 
-    def __init__(self, inputs: Inputs, runtime: Runtime, calibration: object = None) -> None:
+    def __init__(self, inputs: Inputs, runtime: Runtime, checkpoint: Checkpoint | None = None) -> None:
         self.inputs = inputs
         self.runtime = runtime
-        self.calibration = calibration
+        self.calibration = checkpoint and checkpoint.calibration
+        self.quantity_rules = checkpoint and checkpoint.quantity_rules
+        self.ranking = (checkpoint and checkpoint.ranking) or RANKING
         self._grammar = lru_cache(maxsize=64)(self._new_grammar)
 
     def _new_grammar(self, signatures: tuple[Signature, ...], quantities: int) -> Grammar[Any]:
@@ -39,11 +41,9 @@ class GedeSolver:
         check_problem(problem, config.languages, config.max_quantities)
         context = self.inputs.problem(problem.text, problem.quantities)
         grammar = self._grammar(tuple(problem.signatures.values()), len(problem.quantities))
-        pruning = self.pruning._replace(
-            penalty=lambda candidate: penalty(candidate, problem, per_unused=_PER_UNUSED)
-        )
+        pruning = self.pruning._replace(prior=problem.prior)
         search = Search(self.runtime, self.inputs, grammar, problem.beam, problem.runs, pruning)
-        candidates = rank(search.run(context), problem, per_unused=_PER_UNUSED)
+        candidates = search.run(context)
         if search.lacks["question"] > _REFUSE_ABOVE:
             raise DataError("the text asks no question", hint="End it with what you want to know.")
         if sum(search.lacks.values()) > _DOUBT_ABOVE:
@@ -63,4 +63,4 @@ def load(model: str | Path) -> GedeSolver:
         return Network(config)
 
     inputs = Inputs(config, checkpoint.read(TOKENIZER_FILE).decode())
-    return GedeSolver(inputs, load_runtime(checkpoint, build), checkpoint.calibration)
+    return GedeSolver(inputs, load_runtime(checkpoint, build), checkpoint)

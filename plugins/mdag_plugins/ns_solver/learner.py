@@ -50,6 +50,7 @@ class NsLearner:
 
     def __init__(self, lesson: Lesson) -> None:
         self.signatures, self.fine_tuning = lesson.signatures, lesson.start is not None
+        self._ranking = lesson.start.ranking if lesson.start else None
         self.options = read_options(lesson.options, fine_tuning=self.fine_tuning)
         self._trees: list[tuple[str, ...]] = []
         for example in lesson.examples:
@@ -173,4 +174,6 @@ class NsLearner:
 
     def save(self, folder: Path, *, int8: bool, notes: Mapping[str, Any]) -> None:
         files = weight_files(self.module.network, int8=int8) | self.vocabulary.files()
-        write_checkpoint(folder, solver=NAME, config=self.config.to_dict(), files=files, notes=notes)
+        write_checkpoint(
+            folder, solver=NAME, config=self.config.to_dict(), files=files, notes=notes, ranking=self._ranking
+        )

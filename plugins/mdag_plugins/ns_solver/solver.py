@@ -10,18 +10,20 @@ from mdag_plugins.ns_solver.config import Config, read_config
 from mdag_plugins.ns_solver.inputs import read_text
 from mdag_plugins.ns_solver.search import Reading, Search, read
 from mdag_plugins.ns_solver.words import Vocabulary, read_vocabulary
-from mdag_solvers.neural import Runtime, load_runtime, rank
-from mdag_solvers.plugin import Candidate, Problem, open_checkpoint
+from mdag_solvers.neural import Runtime, load_runtime
+from mdag_solvers.plugin import Candidate, Checkpoint, Problem, open_checkpoint
 
 _SPARE_CONSTANTS = 3
 
 
 class NsSolver:
     def __init__(
-        self, config: Config, vocabulary: Vocabulary, runtime: Runtime, calibration: object = None
+        self, config: Config, vocabulary: Vocabulary, runtime: Runtime, checkpoint: Checkpoint | None = None
     ) -> None:
         self.config, self.vocabulary, self.runtime = config, vocabulary, runtime
-        self.calibration = calibration
+        self.calibration = checkpoint and checkpoint.calibration
+        self.quantity_rules = checkpoint and checkpoint.quantity_rules
+        self.ranking = checkpoint and checkpoint.ranking
 
     def read(self, problem: Problem) -> Reading:
         return read(self.runtime, self.config, read_text(problem, self.config, self.vocabulary))
@@ -39,7 +41,7 @@ class NsSolver:
         reading = self.read(problem)
         grammar = self.config.grammar(problem.signatures, len(problem.quantities), self.constants(reading))
         twins = self.config.twins(problem.quantities)
-        return rank(Search(self.runtime, self.config, reading, grammar, twins).run(problem.beam), problem)
+        return Search(self.runtime, self.config, reading, grammar, twins).run(problem.beam)
 
 
 def load(model: str | Path) -> NsSolver:
@@ -53,4 +55,4 @@ def load(model: str | Path) -> NsSolver:
         return Network(config)
 
     vocabulary = read_vocabulary(checkpoint, config)
-    return NsSolver(config, vocabulary, load_runtime(checkpoint, build), checkpoint.calibration)
+    return NsSolver(config, vocabulary, load_runtime(checkpoint, build), checkpoint)

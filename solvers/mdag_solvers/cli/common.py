@@ -14,8 +14,8 @@ from rich.cells import cell_len, set_cell_size
 
 from mdag import DataError, MdagError
 from mdag_solvers.explaining.phrases import LANGUAGES
+from mdag_solvers.solving.asking import DEFAULT_BEAM, MAX_BEAM
 from mdag_solvers.solving.host import Host, default_host
-from mdag_solvers.solving.problems import DEFAULT_BEAM, MAX_BEAM
 from mdag_solvers.solving.solution import Solution
 from mdag_solvers.support.progress import is_first_process, note
 

@@ -35,8 +35,8 @@ from mdag_solvers.datasets.matching import is_close, matches, pick
 from mdag_solvers.datasets.system_order import lower_plainly
 from mdag_solvers.plugin import Example
 from mdag_solvers.plugin.rows import Row
-from mdag_solvers.quantities import Quantity, detect_language
-from mdag_solvers.solving.problems import read_problem
+from mdag_solvers.quantities import RULES_VERSION, Quantity, detect_language
+from mdag_solvers.question.checking import read_problem
 
 
 class WrongLabelError(DataError):
@@ -61,11 +61,16 @@ def parse_label(label: str, registry: Registry) -> Program | list[Equation]:
     return program
 
 
-def make_example(row: Row, registry: Registry, constants: Collection[Fraction] = COMMON_CONSTANTS) -> Example:
+def make_example(
+    row: Row,
+    registry: Registry,
+    constants: Collection[Fraction] = COMMON_CONSTANTS,
+    rules: int = RULES_VERSION,
+) -> Example:
     """Return the row as a training example, or raise the DataError or LimitError that says why not."""
     if row.fault or not row.label.strip():
         raise DataError(row.fault or "it has no equation or program")
-    quantities = read_problem(row.text)
+    quantities = read_problem(row.text, rules)
     try:
         label = parse_label(row.label, registry)
         if isinstance(label, list):

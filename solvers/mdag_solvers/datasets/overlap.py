@@ -20,7 +20,7 @@ _Words = tuple[str, ...]
 def fingerprint(text: str) -> tuple[_Words, _Words]:
     """Return a text's words, with each number masked, and its numbers."""
     try:
-        quantities = find_quantities(text)
+        quantities = find_quantities(text, rules=1)  # fixed, so that a seed keeps giving the same split
     except LimitError:
         quantities = ()
     for quantity in reversed(quantities):

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
+from mdag import MdagError
 from mdag.literals import format_decimal
 from mdag_operators import Execution, Value
 from mdag_operators.graphs import input_values, value_of
@@ -14,14 +15,37 @@ from mdag_solvers.explaining import formulas
 from mdag_solvers.explaining.formulas import digits, joined, name, number
 from mdag_solvers.explaining.phrases import LANGUAGES, Line, join, say, word
 from mdag_solvers.explaining.steps import explain_equations, explain_step, unknowns_of
-from mdag_solvers.quantities import detect_language
+from mdag_solvers.quantities import Quantity, detect_language
+from mdag_solvers.question.facts import meaning_of
 from mdag_solvers.question.units import singular
-from mdag_solvers.selection.givens import assumed_constants, meaning_of, unused_inputs
-
-if TYPE_CHECKING:
-    from mdag_solvers.solving.solution import Solution
+from mdag_solvers.selection.givens import assumed_constants, unused_inputs
 
 _MOST_ITEMS = 200
+
+
+class Outcome(Protocol):
+    """What an explanation needs of a solution."""
+
+    @property
+    def status(self) -> str: ...
+    @property
+    def text(self) -> str: ...
+    @property
+    def unit(self) -> str | None: ...
+    @property
+    def solver(self) -> str | None: ...
+    @property
+    def doubt(self) -> str | None: ...
+    @property
+    def confidence(self) -> float | None: ...
+    @property
+    def error(self) -> MdagError | None: ...
+    @property
+    def execution(self) -> Execution | None: ...
+    @property
+    def quantities(self) -> Sequence[Quantity]: ...
+    @property
+    def also_asked(self) -> Sequence[Outcome]: ...
 
 
 class Item(NamedTuple):
@@ -73,7 +97,7 @@ def answer_line(run: Execution, unit: str | None, language: str) -> Line:
     return join("  or  ", language, rows)
 
 
-def _notes(solution: Solution, run: Execution, language: str) -> Iterator[Line]:
+def _notes(solution: Outcome, run: Execution, language: str) -> Iterator[Line]:
     if run.undetermined:
         yield say("Undetermined: {}", language, ", ".join(run.undetermined))
     if solution.confidence is not None:
@@ -87,7 +111,7 @@ def _notes(solution: Solution, run: Execution, language: str) -> Iterator[Line]:
         yield say("Also asked {}: {}", language, str(other.solver), outcome)
 
 
-def _sections(solution: Solution, run: Execution, language: str) -> Iterator[Section]:
+def _sections(solution: Outcome, run: Execution, language: str) -> Iterator[Section]:
     program = run.equations or run.program
     values, unused = input_values(program.inputs), set(unused_inputs(program))
     # After an edit, an input may no longer be what the text says.
@@ -128,7 +152,7 @@ def _sections(solution: Solution, run: Execution, language: str) -> Iterator[Sec
             yield Section(key, word(title, language), items)
 
 
-def explain(solution: Solution, language: str | None = None) -> Explanation:
+def explain(solution: Outcome, language: str | None = None) -> Explanation:
     """Word a solution, by default in its problem's language."""
     language = language or detect_language(solution.text)
     if language not in LANGUAGES:

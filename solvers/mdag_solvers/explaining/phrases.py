@@ -23,6 +23,7 @@ _CHINESE = {
     "unsure": "不确定",
     "Unsure because {}": "不确定的原因：{}",
     "another reading gives another answer": "另一种理解会得到不同的答案",
+    "the solver's first choice is another, less plausible answer": "求解器首选的是另一个不太合理的答案",
     "the confidence is too low": "置信度太低",
     "Refused: {}": "无法作答：{}",
     "Error: {}": "错误：{}",

@@ -11,6 +11,7 @@ from mdag_operators import Registry, execute
 from mdag_solvers.generators.editing import SLOT, Story, capitalised, read_story
 from mdag_solvers.plugin import Example
 from mdag_solvers.plugin.rows import Row
+from mdag_solvers.quantities import RULES_VERSION
 
 _THINGS = """buttons stamps pebbles spoons candles ribbons magnets envelopes erasers shells keys towels
 napkins batteries straws combs whistles postcards feathers bookmarks"""
@@ -105,10 +106,10 @@ def with_distractor(story: Story, rng: random.Random) -> Example | None:
 
 
 def augment(
-    sources: Sequence[tuple[Row, Example]], registry: Registry, rng: random.Random
+    sources: Sequence[tuple[Row, Example]], registry: Registry, rng: random.Random, rules: int = RULES_VERSION
 ) -> Iterator[tuple[Row, Example]]:
     """Yield new problems, each with its source's row, until a pass over the sources gives none."""
-    stories = [(row, story) for row, example in sources if (story := read_story(example))]
+    stories = [(row, story) for row, example in sources if (story := read_story(example, rules))]
     seen, count = {example.text for _, example in sources}, -1
     while count < len(seen):
         count = len(seen)

@@ -12,7 +12,7 @@ from mdag import Graph, Input, Operation, remove_dead_steps
 from mdag.builder import renamed
 from mdag.rewrites.simplifying import operand_order
 from mdag_solvers.plugin import Example
-from mdag_solvers.quantities import find_quantities
+from mdag_solvers.quantities import RULES_VERSION, find_quantities
 
 SLOT = re.compile(r"\{(\w+)\}")
 _BOUNDARY = re.compile(r"(?<=[.?!])(?<!\bMr\.)(?<!\bMrs\.)(?<!\bMs\.)(?<!\bDr\.)\s+(?=[A-Z{$])")
@@ -21,13 +21,17 @@ _CONDITION = re.compile(r"If ([^,]+?) ?, (?:then )?((?:how|what)\b[^,]*)")
 
 
 class Story(NamedTuple):
-    """A problem whose numbers are slots, such as `{q0}`. `numbers` has each one's text and value."""
+    """A problem whose numbers are slots, such as `{q0}`. `numbers` has each one's text and value.
+
+    `rules` is the version of the quantity rules that found them.
+    """
 
     example: Example
     graph: Graph
     facts: tuple[str, ...]
     question: str
     numbers: dict[str, tuple[str, Fraction]]
+    rules: int
 
     @property
     def needed(self) -> set[str]:
@@ -40,7 +44,7 @@ class Story(NamedTuple):
     def retold(self, sentences: Sequence[str], answer: Sequence[str] = ()) -> Example | None:
         """Return the example in these sentences, or None if their numbers do not read as they should."""
         text, slots = self.fill(sentences), SLOT.findall(" ".join(sentences))
-        quantities = find_quantities(text)
+        quantities = find_quantities(text, rules=self.rules)
         graph = remove_dead_steps(
             Graph(self.graph.inputs, self.graph.operations, answer or self.graph.answer)
         )
@@ -64,7 +68,7 @@ def capitalised(sentence: str) -> str:
     return sentence[:1].upper() + sentence[1:]
 
 
-def read_story(example: Example) -> Story | None:
+def read_story(example: Example, rules: int = RULES_VERSION) -> Story | None:
     """Return the story of an English problem that has facts and then one plain question."""
     text = example.text
     if example.graph is None or example.language != "en" or {*"{}"} & {*text}:
@@ -78,4 +82,4 @@ def read_story(example: Example) -> Story | None:
     if not facts or asks_early or not _QUESTION.fullmatch(question):
         return None
     numbers = {quantity.name: (quantity.text, quantity.value) for quantity in example.quantities}
-    return Story(example, example.graph, tuple(facts), question, numbers)
+    return Story(example, example.graph, tuple(facts), question, numbers, rules)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from mdag_solvers.generators.editing import SLOT, Story, read_story
 from mdag_solvers.plugin import Example, Unanswerable
-from mdag_solvers.quantities import find_quantities
+from mdag_solvers.quantities import RULES_VERSION, find_quantities
 
 _NO_QUESTION, _STRANGE_QUESTION = 0.2, 0.13  # the shares tried; the rest lose a fact
 _VAGUE = ("some", "some", "several", "a few", "many", "a number of")
@@ -51,9 +51,11 @@ def _with_a_strange_question(story: Story, other: Story) -> list[str] | None:
     return [*story.facts, other.question]
 
 
-def spoil(examples: Sequence[Example], rng: random.Random) -> Iterator[Unanswerable]:
+def spoil(
+    examples: Sequence[Example], rng: random.Random, rules: int = RULES_VERSION
+) -> Iterator[Unanswerable]:
     """Yield one text for each example that allows it: with no question, or with a fact missing."""
-    stories = filter(None, map(read_story, rng.sample(examples, len(examples))))
+    stories = filter(None, (read_story(example, rules) for example in rng.sample(examples, len(examples))))
     previous = None
     for story in stories:
         chance, sentences = rng.random(), None
@@ -64,7 +66,7 @@ def spoil(examples: Sequence[Example], rng: random.Random) -> Iterator[Unanswera
         elif previous is not None:
             sentences = _with_a_strange_question(story, previous)
         previous = story
-        if sentences and (quantities := find_quantities(text := story.fill(sentences))):
+        if sentences and (quantities := find_quantities(text := story.fill(sentences), rules=rules)):
             yield Unanswerable(
                 text=text, quantities=quantities, language="en", lacks="fact" if asks else "question"
             )

@@ -12,11 +12,11 @@ from mdag import DataError, MdagError
 from mdag_operators.values import to_fraction
 from mdag_solvers.datasets.numbers import parse_answers
 from mdag_solvers.quantities import find_quantities
+from mdag_solvers.question.cues import read_cues
 from mdag_solvers.question.units import singular
 from mdag_solvers.solving.solution import Solution
 
 _MIXED = re.compile(r"\d[ -]\d+ ?[/⁄] ?\d")
-_ASKS_A_PERCENT = re.compile(r"per ?cent|%|百分", re.IGNORECASE)
 _PERCENT = re.compile(r"[%％]|per ?cent|百分之", re.IGNORECASE)
 _Test = Callable[[Fraction, Fraction], bool]
 
@@ -87,7 +87,7 @@ def mark(cell: Any, solution: Solution, *, key: Sequence[Fraction] = (), decimal
     true = [to_fraction(answer.value) for answer in solution.answers]
     # To "what percent", a program may answer 0.25 or 25, and so may a student.
     readings = [given]
-    if _ASKS_A_PERCENT.search(re.split(r"[.。，,] ?(?=\D)", solution.text.rstrip(" .。"))[-1]):
+    if read_cues(solution.text).asks_percent:
         is_share = _PERCENT.search(str(cell)) or max(given) <= 1
         scale = 100 if is_share else Fraction(1, 100) if max(true) < 2 else 1
         readings.append([value * scale for value in given])

@@ -14,6 +14,7 @@ import pluggy
 from mdag import Graph, Program, Signature
 from mdag_solvers.plugin.checkpoint import Checkpoint, open_checkpoint, write_checkpoint
 from mdag_solvers.plugin.rows import DataFormat, Row
+from mdag_solvers.plugin.scoring import Ranking
 from mdag_solvers.quantities import Quantity
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "Lesson",
     "Problem",
     "Quantity",
+    "Ranking",
     "Row",
     "Solver",
     "SolverSpec",
@@ -42,8 +44,8 @@ Dialect = Literal["steps", "tree"]
 class Candidate:
     """A proposed program, as tokens.
 
-    `score` is whatever the solver ranks by. `log_prob` is the raw log-probability of the tokens,
-    from which the host works out a confidence. A `doubt` makes the answer `unsure`, and is its reason.
+    `log_prob` is the raw log-probability of the tokens, by which the host ranks and works out a confidence.
+    `score` is for the solver's own use. A `doubt` makes the answer `unsure`, and is its reason.
     """
 
     tokens: Sequence[str]
@@ -59,7 +61,8 @@ class Problem:
 
     `runs` says whether a candidate validates and executes. `answers` gives its values, for ranking:
     an irrational one as a close fraction, and none if it does not run. `fault` gives the reason why
-    it does not, or "". `usages` has each operator's call, results and help, in one line.
+    it does not, or "". `prior` gives what the host's ranking will add to its log-probability, so that a
+    search can prune. `usages` has each operator's call, results and help, in one line.
     """
 
     text: str
@@ -70,15 +73,17 @@ class Problem:
     runs: Callable[[Candidate], bool]
     answers: Callable[[Candidate], tuple[Fraction, ...]]
     fault: Callable[[Candidate], str] = lambda candidate: ""
+    prior: Callable[[Candidate], float] = lambda candidate: 0.0
     usages: Mapping[str, str] = field(default_factory=dict)
 
 
 class Solver(Protocol):
-    """One that is loaded from a checkpoint may hand its `calibration` on, as an attribute of that name."""
+    """It may have the attributes `calibration`, `ranking` and `quantity_rules`, as a checkpoint has."""
 
     def propose(self, problem: Problem) -> Iterable[Candidate]:
-        """Return candidates, best first. Raise DataError or LimitError to refuse the problem.
+        """Return candidates. Raise DataError or LimitError to refuse the problem.
 
+        The host ranks them if all have a `log_prob`, and otherwise takes them in the order given.
         A server calls this from several threads at once.
         """
 

@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Any
 
 from mdag import ModelError
+from mdag_solvers.plugin.scoring import Calibration, Ranking
 from mdag_solvers.quantities import RULES_VERSION
-from mdag_solvers.selection.calibration import Calibration
 from mdag_solvers.support.storage import write_file
 
 MANIFEST = "mdag.json"
@@ -36,6 +36,8 @@ class Checkpoint:
     notes: Mapping[str, Any]
     files: Mapping[str, str]
     calibration: Calibration | None = None
+    ranking: Ranking | None = None
+    quantity_rules: int = 1
 
     def read(self, name: str) -> bytes:
         """Return a file's content, or raise ModelError if it is missing, cut short or changed."""
@@ -64,18 +66,23 @@ def write_checkpoint(
     config: Mapping[str, Any],
     files: Mapping[str, bytes],
     notes: Mapping[str, Any] | None = None,
+    ranking: Ranking | None = None,
 ) -> None:
-    """Write a checkpoint, replacing the one in the folder. Files have names like `model.onnx`."""
+    """Write a checkpoint, replacing the one in the folder. Files have names like `model.onnx`.
+
+    The `notes` that the host gives a learner name the quantity rules; with none, they are the newest.
+    """
     stored = {name: _stored_name(name, content) for name, content in files.items()}
     if not all(map(_STORED_NAME.fullmatch, stored.values())):
         raise ModelError(f"a checkpoint's files need names like model.onnx, not {', '.join(files)}")
-    previous = _open(folder).files.values() if (folder / MANIFEST).exists() else ()
+    previous = _open(folder).files.values() if is_checkpoint(folder) else ()
     for name, content in files.items():
         write_file(folder / stored[name], content)
     manifest = {
         "version": CHECKPOINT_VERSION,
         "solver": solver,
-        "quantity_rules": RULES_VERSION,
+        "quantity_rules": (notes or {}).get("quantity_rules", RULES_VERSION),
+        "ranking": asdict(ranking or Ranking()),
         "files": stored,
         "config": config,
         "notes": notes or {},
@@ -93,6 +100,10 @@ def set_calibration(folder: Path, calibration: Calibration) -> None:
     _write_manifest(
         folder, json.loads((folder / MANIFEST).read_bytes()) | {"calibration": asdict(calibration)}
     )
+
+
+def is_checkpoint(folder: str | os.PathLike[str]) -> bool:
+    return (Path(folder).expanduser() / MANIFEST).is_file()
 
 
 def open_checkpoint(model: str | os.PathLike[str]) -> Checkpoint:
@@ -114,10 +125,8 @@ def _open(folder: Path) -> Checkpoint:
             raise ModelError(
                 f"{path} has format version {manifest['version']}", hint="Upgrade mdag to read it."
             )
-        if manifest["quantity_rules"] != RULES_VERSION:
-            raise ModelError(
-                f"{path} needs quantity rules {manifest['quantity_rules']}", hint="Upgrade mdag."
-            )
+        if (rules := manifest["quantity_rules"]) not in range(1, RULES_VERSION + 1):
+            raise ModelError(f"{path} needs quantity rules {rules}", hint="Upgrade mdag.")
         files = dict(manifest["files"])
         if not all(map(_STORED_NAME.fullmatch, files.values())):
             raise ValueError("a file's name is not one of ours")
@@ -125,8 +134,9 @@ def _open(folder: Path) -> Checkpoint:
         if fitted := manifest.get("calibration"):
             weights = {name: float(weight) for name, weight in dict(fitted["weights"]).items()}
             calibration = Calibration(weights, float(fitted["threshold"]))
+        ranking = Ranking(**manifest["ranking"]) if "ranking" in manifest else None
         config, notes = dict(manifest["config"]), dict(manifest["notes"])
-        return Checkpoint(folder, str(manifest["solver"]), config, notes, files, calibration)
+        return Checkpoint(folder, str(manifest["solver"]), config, notes, files, calibration, ranking, rules)
     except FileNotFoundError:
         raise ModelError(f"{folder} holds no mdag model: it has no {MANIFEST}") from None
     except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:

@@ -5,6 +5,7 @@ import re
 from . import _chinese, _english
 from ._digits import SUPERSCRIPTS, VULGAR, read_digits, read_superscript
 from ._records import Quantity, Reading, Skip
+from ._rules import RULES, RULES_VERSION
 from ._signs import sign_start
 from ._text import fold
 
@@ -32,22 +33,26 @@ def _read(text: str, match: re.Match[str]) -> Reading | Skip:
     return _english.continue_number(text, start, number)
 
 
-def find_quantities(text: str) -> tuple[Quantity, ...]:
+def find_quantities(text: str, *, rules: int = RULES_VERSION) -> tuple[Quantity, ...]:
     """Return the quantities of an English or Chinese text, in order and without overlap, in linear time.
 
-    Raises LimitError for a number of more than 1,000 digits, and nothing else.
+    `rules` is their version, by default the newest. No text raises an error, but for a LimitError where
+    a number has more than 1,000 digits.
 
     >>> [(q.text, str(q.value)) for q in find_quantities("The 3rd jar holds 2¾ cups, twice as much.")]
     [('2¾', '11/4'), ('twice', '2')]
     >>> [(q.text, str(q.value)) for q in find_quantities("一共3万5千元，打八折。")]
     [('3万5千', '35000'), ('八折', '4/5')]
     """
+    if rules not in RULES:
+        raise ValueError(f"rules must be from 1 to {RULES_VERSION}, not {rules!r}")
     folded = fold(text)
     unit = _chinese.asked_scale(folded)
     found: list[Quantity] = []
     position = 0
     while match := _START.search(folded, position):
-        reading = _read(folded, match)
+        added = (reader(text, folded, match.start()) for reader in RULES[rules])
+        reading = next(filter(None, added), None) or _read(folded, match)
         position = reading.end
         if isinstance(reading, Skip):
             continue

@@ -1,43 +1,35 @@
-"""Turns the signs that an answer is right into a probability, by a logistic model fitted on dev data."""
+"""Fits a logistic model that estimates, from features of the search, how likely an answer is to be right."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import accumulate
 
-Signs = Mapping[str, float]
+from mdag_solvers.plugin.scoring import Calibration, Features
+
+OVERRULED = "overruled"  # the feature that is 1 where the prior overruled the solver's first choice
+_FEWEST_OVERRULED = 20  # with fewer examples, that feature gets no weight
 _RIDGE = 1.0
 _LOWEST_THRESHOLD = 0.5
 
 
-@dataclass(frozen=True)
-class Calibration:
-    """A weight for each sign, and the confidence from which an answer is `solved`."""
-
-    weights: Signs
-    threshold: float
-
-    def confidence(self, signs: Signs) -> float:
-        total = sum(weight * signs.get(name, 0.0) for name, weight in self.weights.items())
-        return (1 + math.tanh(total / 2)) / 2
+def log_odds(probability: float) -> float:
+    probability = min(max(probability, 1e-4), 1 - 1e-4)
+    return math.log(probability / (1 - probability))
 
 
-def log_odds(chance: float) -> float:
-    chance = min(max(chance, 1e-4), 1 - 1e-4)
-    return math.log(chance / (1 - chance))
-
-
-def fit_calibration(trials: Sequence[tuple[Signs, bool]], precision: float) -> Calibration:
+def fit_calibration(outcomes: Sequence[tuple[Features, bool]], precision: float) -> Calibration:
     """Fit the weights, and take the lowest threshold at which this share of the sure answers is right."""
     import numpy as np
     from scipy.optimize import minimize
     from scipy.special import expit
 
-    names = list(trials[0][0])
-    table = np.array([[signs[name] for name in names] for signs, _ in trials])
-    right = np.array([is_right for _, is_right in trials], float)
+    names = list(outcomes[0][0])
+    if sum(features.get(OVERRULED, 0) for features, _ in outcomes) < _FEWEST_OVERRULED:
+        names = [name for name in names if name != OVERRULED]
+    table = np.array([[features[name] for name in names] for features, _ in outcomes])
+    right = np.array([is_right for _, is_right in outcomes], float)
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         totals = table @ weights

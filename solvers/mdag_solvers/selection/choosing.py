@@ -5,22 +5,22 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from mdag import MdagError, ModelError, PluginError
+from mdag import MdagError, PluginError
 from mdag_operators import Execution
 from mdag_solvers.plugin import Candidate, Problem
-from mdag_solvers.selection.calibration import Calibration, Signs, log_odds
+from mdag_solvers.plugin.scoring import Calibration, Features, Ranking
+from mdag_solvers.selection.calibration import OVERRULED, log_odds
 from mdag_solvers.selection.givens import unused_inputs
-from mdag_solvers.selection.ranking import penalty
-from mdag_solvers.solving.solution import Solution
+from mdag_solvers.selection.ranking import prior, rank_by
 
 UNSURE_BELOW = 0.5  # for a model that is not calibrated
 _UNSEEN_PLAUSIBLE = 0.3  # the weight of programs outside the beam, whose answers are unknown
 
 
 @dataclass
-class Reading:
+class AnswerGroup:
     """The candidates that reach one answer. `best` is the first of them, and `execution` its run."""
 
     best: Candidate
@@ -28,14 +28,25 @@ class Reading:
     log_probs: dict[tuple[str, ...], float | None] = field(default_factory=dict)
 
     @property
-    def chance(self) -> float | None:
-        chances = [math.exp(min(p, 0.0)) for p in self.log_probs.values() if p is not None]
-        return min(1.0, sum(chances)) if chances and not math.isnan(sum(chances)) else None
+    def probability(self) -> float | None:
+        known = [math.exp(min(p, 0.0)) for p in self.log_probs.values() if p is not None]
+        return min(1.0, sum(known)) if known and not math.isnan(sum(known)) else None
 
 
-def readings_of(candidates: Sequence[Candidate], run: Callable[[Candidate], Execution]) -> list[Reading]:
-    """Merge candidates by their answers. If there are some and none runs, raise the first's error."""
-    readings: dict[tuple[Any, ...], Reading] = {}
+class Selection(NamedTuple):
+    """`runs` has one run for each answer, the chosen one first. With no `doubt`, that one is sure."""
+
+    runs: tuple[Execution, ...]
+    features: Features
+    confidence: float | None
+    doubt: str | None
+
+
+def group_by_answer(
+    candidates: Sequence[Candidate], run: Callable[[Candidate], Execution]
+) -> list[AnswerGroup]:
+    """If there are candidates and none runs, raise the first one's error."""
+    groups: dict[tuple[Any, ...], AnswerGroup] = {}
     errors: list[MdagError] = []
     for candidate in candidates:
         try:
@@ -46,57 +57,52 @@ def readings_of(candidates: Sequence[Candidate], run: Callable[[Candidate], Exec
             errors.append(error)
             continue
         values = tuple(answer.value for answer in execution.answers)
-        reading = readings.setdefault(values, Reading(candidate, execution))
-        reading.log_probs[tuple(candidate.tokens)] = candidate.log_prob
-    if errors and not readings:
+        group = groups.setdefault(values, AnswerGroup(candidate, execution))
+        group.log_probs[tuple(candidate.tokens)] = candidate.log_prob
+    if errors and not groups:
         raise errors[0]
-    return list(readings.values())
+    return list(groups.values())
 
 
-def signs_of(readings: Sequence[Reading], problem: Problem) -> Signs:
-    """Return what a calibration weighs. Checkpoints store weights under these names."""
-    chances, run = [reading.chance or 0.0 for reading in readings], readings[0].execution
-    penalties = [penalty(reading.best, problem) for reading in readings]
-    merits = [chance * math.exp(loss) for chance, loss in zip(chances, penalties, strict=True)]
-    rest = _UNSEEN_PLAUSIBLE * max(1 - sum(chances), 1e-6)
+def confidence_features(groups: Sequence[AnswerGroup], problem: Problem, ranking: Ranking) -> Features:
+    """Describe the first answer for a calibration. Checkpoints store weights under these names."""
+    probabilities, run = [group.probability or 0.0 for group in groups], groups[0].execution
+    priors = [prior(group.best, problem, replace(ranking, per_unused=0.0)) for group in groups]
+    weighted = [p * math.exp(log_prior) for p, log_prior in zip(probabilities, priors, strict=True)]
+    unseen = _UNSEEN_PLAUSIBLE * max(1 - sum(probabilities), 1e-6)
     return {
         "bias": 1.0,
-        "chance": log_odds(chances[0]),
-        "chance_among_plausible": log_odds(merits[0] / (sum(merits) + rest)),
-        "untidiness": -penalties[0],
+        "chance": log_odds(probabilities[0]),
+        "chance_among_plausible": log_odds(weighted[0] / (sum(weighted) + unseen)),
+        "untidiness": -priors[0],
         "unused_numbers": min(len(unused_inputs(run.equations or run.program)), 2),
         "steps": math.log(max(len(run.steps), 1)),
+        OVERRULED: float(probabilities[0] < max(probabilities)),
     }
 
 
 def choose(
-    known: Solution,
     problem: Problem,
     candidates: Sequence[Candidate],
     run: Callable[[Candidate], Execution],
+    ranking: Ranking,
     calibration: Calibration | None,
-) -> Solution:
-    """Take the first candidate that runs. Uncalibrated, its confidence is the chance of all that agree."""
-    try:
-        readings = readings_of(candidates, run)
-    except MdagError as error:
-        return replace(known, status="error", error=error)
-    if not readings:
-        return replace(
-            known, error=ModelError(f"the solver {known.solver} found no program for this problem")
-        )
-    first, confidence, threshold = readings[0], readings[0].chance, UNSURE_BELOW
+) -> Selection | None:
+    """Return None if there is no candidate. Uncalibrated, the confidence is the answer's probability."""
+    if all(candidate.log_prob is not None for candidate in candidates):
+        candidates = rank_by(candidates, problem, ranking)
+    if not (groups := group_by_answer(candidates, run)):
+        return None
+    first, features = groups[0], confidence_features(groups, problem, ranking)
+    confidence, threshold = first.probability, UNSURE_BELOW
     if calibration and confidence is not None:
-        confidence, threshold = calibration.confidence(signs_of(readings, problem)), calibration.threshold
-    doubt = first.best.doubt
-    if not doubt and confidence is not None and confidence < threshold:
-        has_rival = any((other.chance or 0) > (first.chance or 0) / 5 for other in readings[1:])
-        doubt = "another reading gives another answer" if has_rival else "the confidence is too low"
-    return replace(
-        known,
-        status="unsure" if doubt else "solved",
-        doubt=doubt or None,
-        execution=first.execution,
-        confidence=confidence,
-        alternatives=tuple(other.execution for other in readings[1:]),
-    )
+        confidence, threshold = calibration.confidence(features), calibration.threshold
+    doubt = first.best.doubt or None
+    if doubt is None and confidence is not None:
+        # Only a calibration that was fitted on overruled answers knows how far to trust one.
+        if features[OVERRULED] and not (calibration and OVERRULED in calibration.weights):
+            doubt = "the solver's first choice is another, less plausible answer"
+        elif confidence < threshold:
+            has_rival = any((other.probability or 0) > (first.probability or 0) / 5 for other in groups[1:])
+            doubt = "another reading gives another answer" if has_rival else "the confidence is too low"
+    return Selection(tuple(group.execution for group in groups), features, confidence, doubt)

@@ -5,7 +5,6 @@ The choice is written into the program as conditions, where a person can see and
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -14,16 +13,9 @@ from mdag.expression import Node
 from mdag_operators import Execution, Registry, execute
 from mdag_operators.equations.solving import meets
 from mdag_solvers.quantities import Quantity
+from mdag_solvers.question.cues import read_cues
 
 _ZERO = Expression([0])
-_ABOUT_NUMBERS = re.compile(
-    r"\b(?:numbers?(?! of\b)|integers?|equations?|roots?|temperatures?)\b"
-    r"|方程的|解方程|代数式|温度|气温|[整实奇偶负倒]数|相反数|[某两这个]数(?![量目])",
-    re.IGNORECASE,
-)
-_POSITIVE_NUMBERS = re.compile(
-    r"\b(?:positive|natural|digits?)\b|正(?:整|奇|偶|实)?数|自然数|位数", re.IGNORECASE
-)
 
 
 def _factors(side: Expression) -> Iterator[Expression]:
@@ -31,7 +23,10 @@ def _factors(side: Expression) -> Iterator[Expression]:
     found: list[tuple[Node, ...]] = []
 
     def call(operator: str, operands: list[tuple[Node, ...]]) -> tuple[Node, ...]:
-        found.extend(operands if operator in ("mul", "div") else operands[: operator == "pow"])
+        if operator in ("mul", "div"):
+            found.extend(operands)
+        elif operator == "pow":
+            found.append(operands[0])
         return (*(node for operand in operands for node in operand), Call(operator, len(operands)))
 
     side.fold(lambda leaf: (leaf,), call)
@@ -49,8 +44,9 @@ def keep_plausible(
     program = run.program
     if len(run.solutions) < 2 or not isinstance(program, EquationSet):
         return run
-    is_abstract = _ABOUT_NUMBERS.search(text) or any(quantity.value < 0 for quantity in quantities)
-    if is_abstract and not _POSITIVE_NUMBERS.search(text):
+    cues = read_cues(text)
+    is_abstract = cues.is_about_numbers or any(quantity.value < 0 for quantity in quantities)
+    if is_abstract and not cues.says_positive:
         return run
     amounts = [Expression([name]) for name in program.unknowns]
     amounts += () if is_abstract else (factor for side in program.sides for factor in _factors(side))

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 from mdag import DataError
-from mdag_solvers.plugin.checkpoint import MANIFEST, open_checkpoint
+from mdag_solvers.plugin.checkpoint import is_checkpoint, open_checkpoint
 from mdag_solvers.solving.host import Host
 from mdag_solvers.solving.solution import Solution
 
@@ -37,7 +36,7 @@ class Choice(NamedTuple):
             if connected is None:
                 raise DataError(f"{self.solver} can't use a server", hint=f"These can: {', '.join(remote)}.")
         owner = connected or names[-1]
-        if self.model and len(names) > 1 and (Path(self.model).expanduser() / MANIFEST).is_file():
+        if self.model and len(names) > 1 and is_checkpoint(self.model):
             owner = maker if (maker := open_checkpoint(self.model).solver) in names else owner
         return [
             Choice(name, self.model if name == owner else None, self.base_url if name == connected else None)

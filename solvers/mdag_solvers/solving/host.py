@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
-from typing import Any
+from typing import Any, NamedTuple
 
 import pluggy
 
@@ -17,7 +17,9 @@ from mdag import DataError, MdagError, ModelError, PluginError
 from mdag.errors import quote, suggest
 from mdag_operators import Operator, Registry
 from mdag_solvers.plugin import DataFormat, Solver, SolverSpec
-from mdag_solvers.plugin.checkpoint import open_checkpoint
+from mdag_solvers.plugin.checkpoint import Checkpoint, is_checkpoint, open_checkpoint
+from mdag_solvers.plugin.scoring import Calibration, Ranking
+from mdag_solvers.quantities import RULES_VERSION
 from mdag_solvers.quantities._language import LANGUAGE_NAMES
 from mdag_solvers.solving import builtin, hookspecs
 
@@ -34,6 +36,26 @@ class PluginReport:
     solvers: tuple[str, ...] = ()
     formats: tuple[str, ...] = ()
     error: str | None = None
+
+
+class LoadedSolver(NamedTuple):
+    """A solver, with what the host needs to read problems for it and to judge its answers."""
+
+    name: str
+    solver: Solver
+    quantity_rules: int
+    ranking: Ranking
+    calibration: Calibration | None
+
+    @classmethod
+    def of(cls, name: str, solver: Solver, checkpoint: Checkpoint | None = None) -> LoadedSolver:
+        """Take each setting from the solver's attribute, or else from the checkpoint."""
+
+        def setting(attribute: str, default: Any) -> Any:
+            return getattr(solver, attribute, None) or getattr(checkpoint, attribute, None) or default
+
+        rules = setting("quantity_rules", RULES_VERSION)
+        return cls(name, solver, rules, setting("ranking", Ranking()), setting("calibration", None))
 
 
 @contextmanager
@@ -58,7 +80,7 @@ class Host:
         self.solvers: dict[str, SolverSpec] = {}
         self.formats: dict[str, DataFormat] = {}
         self.plugins: list[PluginReport] = []
-        self._loaded: dict[_Key, tuple[str, Solver]] = {}
+        self._loaded: dict[_Key, LoadedSolver] = {}
         self._locks: dict[_Key, threading.RLock] = {}  # one each, so that a slow load holds up no other
         self._add("builtin", "mdag", lambda: builtin)
         points = [
@@ -104,8 +126,8 @@ class Host:
 
     def load_solver(
         self, name: str | None, model: str | os.PathLike[str] | None, language: str, url: str | None = None
-    ) -> tuple[str, Solver]:
-        """Return a solver's name and the solver, loaded once.
+    ) -> LoadedSolver:
+        """Return a solver, which is loaded only once.
 
         With no name, a model gets the solver that made it, and otherwise the language decides.
         """
@@ -130,7 +152,9 @@ class Host:
                         )
                     except OSError as error:
                         raise ModelError(f"the solver {spec.name} can't read its model: {error}") from error
-                loaded = self._loaded[key] = (spec.name, solver)
+                folder = spec.bundled if model is None else model
+                checkpoint = open_checkpoint(folder) if folder and is_checkpoint(folder) else None
+                loaded = self._loaded[key] = LoadedSolver.of(spec.name, solver, checkpoint)
             return loaded
 
     def unload(self) -> None:

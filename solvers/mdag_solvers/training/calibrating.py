@@ -8,24 +8,25 @@ from pathlib import Path
 
 from mdag import DataError, MdagError
 from mdag_solvers.datasets.matching import matches
-from mdag_solvers.plugin import Solver, SolverSpec
-from mdag_solvers.plugin.checkpoint import set_calibration
+from mdag_solvers.plugin import SolverSpec
+from mdag_solvers.plugin.checkpoint import open_checkpoint, set_calibration
 from mdag_solvers.plugin.rows import Row
-from mdag_solvers.selection.calibration import Signs, fit_calibration
-from mdag_solvers.selection.choosing import readings_of, signs_of
-from mdag_solvers.solving.host import Host
-from mdag_solvers.solving.problems import DEFAULT_BEAM, pose, read_problem
+from mdag_solvers.plugin.scoring import Features
+from mdag_solvers.question.checking import read_problem
+from mdag_solvers.selection.calibration import fit_calibration
+from mdag_solvers.solving.asking import DEFAULT_BEAM, ask_solver
+from mdag_solvers.solving.host import Host, LoadedSolver
 
 FEWEST_ROWS = 30
 
 
-def trials(solver: Solver, rows: Sequence[Row], host: Host) -> Iterator[tuple[Signs, bool]]:
-    """Yield the signs of each answer, and whether it is right."""
+def _outcomes(loaded: LoadedSolver, rows: Sequence[Row], host: Host) -> Iterator[tuple[Features, bool]]:
+    """Yield the features of each answer, and whether it is right."""
     for row in rows:
         with suppress(MdagError):  # a refusal has no confidence
-            problem, run = pose(row.text, read_problem(row.text), host.operators, DEFAULT_BEAM)
-            if readings := readings_of(list(solver.propose(problem)), run):
-                yield signs_of(readings, problem), matches(readings[0].execution, row)
+            quantities = read_problem(row.text, loaded.quantity_rules)
+            if selection := ask_solver(loaded, row.text, quantities, host.operators, DEFAULT_BEAM):
+                yield selection.features, matches(selection.runs[0], row)
 
 
 def require_rows(rows: Sequence[Row]) -> None:
@@ -37,5 +38,6 @@ def require_rows(rows: Sequence[Row]) -> None:
 
 def calibrate(folder: Path, spec: SolverSpec, rows: Sequence[Row], precision: float, host: Host) -> None:
     """Solve with the model as it was saved, so that int8 weights get their own calibration."""
-    if found := list(trials(spec.load(str(folder)), [row for row in rows if row.answers], host)):
+    loaded = LoadedSolver.of(spec.name, spec.load(str(folder)), open_checkpoint(folder))
+    if found := list(_outcomes(loaded, [row for row in rows if row.answers], host)):
         set_calibration(folder, fit_calibration(found, precision))

@@ -11,6 +11,7 @@ from itertools import islice
 from typing import Any
 
 from mdag import DataError, LimitError
+from mdag_operators import Registry
 from mdag_solvers.datasets.alignment import constants_with
 from mdag_solvers.datasets.labels import make_example
 from mdag_solvers.datasets.overlap import Wordings, fingerprint
@@ -23,6 +24,7 @@ from mdag_solvers.generators.templated import generate_typed
 from mdag_solvers.generators.unanswerable import spoil
 from mdag_solvers.plugin import Checkpoint, Example, Unanswerable
 from mdag_solvers.plugin.rows import Row
+from mdag_solvers.quantities import RULES_VERSION
 from mdag_solvers.solving.host import Host
 from mdag_solvers.training.settings import Settings
 
@@ -66,20 +68,18 @@ def reads_english(start: Checkpoint) -> bool:
 
 
 def _generate(
-    settings: Settings, host: Host, new_operators: Sequence[str], purpose: str, divisor: int
+    settings: Settings, registry: Registry, new_operators: Sequence[str], purpose: str, divisor: int
 ) -> list[Row]:
     rng = random.Random(f"{purpose} {settings.seed}")
     sources = [
         (generate_stories(rng), settings.stories),
-        (generate_typed(rng, host.operators), settings.templates),
+        (generate_typed(rng, registry), settings.templates),
         (generate_situations(rng), settings.situations),
         (generate_curves(rng), settings.curves),
     ]
     for name in new_operators:
-        wanted = _PER_NEW_TEMPLATE * len(host.operators[name].templates)
-        sources.append(
-            (generate_typed(rng, host.operators, [name]), min(max(wanted, _FEWEST_NEW), _MOST_NEW))
-        )
+        wanted = _PER_NEW_TEMPLATE * len(registry[name].templates)
+        sources.append((generate_typed(rng, registry, [name]), min(max(wanted, _FEWEST_NEW), _MOST_NEW)))
     return [
         replace(row, place=_GENERATED)
         for rows, count in sources
@@ -92,8 +92,15 @@ def gather(
     host: Host,
     new_operators: Sequence[str] = (),
     given: Sequence[Row] = (),
+    *,
+    taught: Registry | None = None,
+    rules: int = RULES_VERSION,
 ) -> Corpus:
-    """Dev rows come from the dev files and a share of the training files or, with neither, are generated."""
+    """Dev rows come from the dev files and a share of the training files or, with neither, are generated.
+
+    Problems are generated for the operators in `taught`, by default all. `rules` find the quantities.
+    """
+    taught = taught or host.operators
     corpus = Corpus(dev=read_files(settings.dev, host.formats.values()))
     copies = Counter(settings.train)
     rows = [
@@ -106,9 +113,9 @@ def gather(
         rows = [item for item, is_dev in zip(rows, chosen, strict=True) if not is_dev]
     held_out = Wordings(row.text for row in read_files(settings.hold_out, host.formats.values()))
     dev_problems = Wordings(row.text for row in corpus.dev)
-    rows += ((row, 1) for row in _generate(settings, host, new_operators, "train", 1))
+    rows += ((row, 1) for row in _generate(settings, taught, new_operators, "train", 1))
     if not (settings.train or given or corpus.dev):
-        corpus.dev = _generate(settings, host, new_operators, "dev", _GENERATED_DEV)
+        corpus.dev = _generate(settings, taught, new_operators, "dev", _GENERATED_DEV)
     if len(corpus.dev) > settings.dev_limit:
         corpus.dev = random.Random(settings.seed).sample(corpus.dev, settings.dev_limit)
 
@@ -119,7 +126,7 @@ def gather(
                 raise DataError("it is a held-out problem, or nearly")
             if dev_problems.likeness(row.text) == "same":
                 raise DataError("it is also a dev problem")
-            example = make_example(row, host.operators, constants)
+            example = make_example(row, host.operators, constants, rules)
             corpus.examples += [(row.place, example)] * count
             if row.place != _GENERATED:
                 real.append((row, example))
@@ -130,8 +137,10 @@ def gather(
         raise DataError(f"there is nothing to train on: {why or 'no file or generator is given'}")
 
     rng = random.Random(f"variations {settings.seed}")
-    varied = (item for item in augment(real, host.operators, rng) if not held_out.likeness(item[1].text))
+    varied = (
+        item for item in augment(real, host.operators, rng, rules) if not held_out.likeness(item[1].text)
+    )
     corpus.examples += ((row.place, example) for row, example in islice(varied, max(settings.augmented, 0)))
-    spoilt = spoil([example for _, example in corpus.examples], rng)
+    spoilt = spoil([example for _, example in corpus.examples], rng, rules)
     corpus.unanswerable += islice(spoilt, max(settings.unanswerable, 0))
     return corpus

@@ -21,7 +21,7 @@ from mdag_solvers.plugin import Learner
 from mdag_solvers.support.progress import note, progress_bar
 from mdag_solvers.training.devices import Team
 from mdag_solvers.training.settings import Settings
-from mdag_solvers.training.state import load_state, save_state
+from mdag_solvers.training.state import Progress, load_state, save_state
 
 _WARM_UP, _LAST_PART = 0.06, 0.5
 _SORTED_BATCHES = 200  # this many batches are drawn together and sorted by length
@@ -69,15 +69,18 @@ def fit(
     settings: Settings,
     team: Team,
     folder: Path,
-    run: str,
+    progress: Progress,
     score: Callable[[], float | None],
     keep: Callable[[list[dict[str, Any]]], None],
 ) -> list[dict[str, Any]]:
-    """Train, calling `keep` after each epoch that is the best so far. Returns the history."""
+    """Train, calling `keep` after each epoch that is the best so far. Returns the history.
+
+    `progress` is that of a new run, for a folder that has none to resume.
+    """
     module = learner.module.to(team.device)
     optimiser = torch.optim.AdamW(learner.parameter_groups(), fused=True)
     peaks = [group["lr"] for group in optimiser.param_groups]
-    progress = load_state(folder, module, optimiser, run)
+    progress = load_state(folder, module, optimiser, progress)
     model = (
         module
         if team.size == 1

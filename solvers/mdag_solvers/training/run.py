@@ -12,35 +12,25 @@ from typing import Any
 
 import torch
 
-from mdag import DataError, MdagError, ModelError, PluginError, format_program
+from mdag import DataError, MdagError, PluginError, format_program
 from mdag_solvers.datasets.matching import matches
-from mdag_solvers.plugin import Learner, Lesson, SolverSpec
-from mdag_solvers.plugin.checkpoint import MANIFEST, Checkpoint, open_checkpoint, set_calibration
+from mdag_solvers.plugin import Learner, Lesson
+from mdag_solvers.plugin.checkpoint import is_checkpoint, open_checkpoint, set_calibration
 from mdag_solvers.plugin.rows import Row
-from mdag_solvers.solving.host import Host, blame
-from mdag_solvers.solving.problems import solve
+from mdag_solvers.question.checking import read_problem
+from mdag_solvers.solving.asking import ask_solver
+from mdag_solvers.solving.host import Host, LoadedSolver, blame
 from mdag_solvers.support.progress import note
 from mdag_solvers.support.storage import write_file
 from mdag_solvers.training.calibrating import calibrate, require_rows
 from mdag_solvers.training.corpus import Corpus, gather, reads_english, with_replay
 from mdag_solvers.training.devices import Team, keep_freed_memory
 from mdag_solvers.training.loop import fit
+from mdag_solvers.training.origin import find_origin
 from mdag_solvers.training.settings import PATH_LISTS, Settings
-from mdag_solvers.training.state import STATE_FILE
+from mdag_solvers.training.state import STATE_FILE, Progress, read_progress
 
 REPORT_FILE = "training-report.json"
-
-
-def _starting_point(settings: Settings, host: Host) -> tuple[SolverSpec, Checkpoint | None]:
-    start = None
-    if settings.start in host.solvers and not Path(settings.start).exists():
-        if (bundled := host.solvers[settings.start].bundled) is None:
-            raise ModelError(f"the solver {settings.start} has no bundled model")
-        start = open_checkpoint(bundled)
-    elif settings.start:
-        start = open_checkpoint(settings.start)
-    trainable = (spec.name for spec in host.solvers.values() if spec.learn)
-    return host.find_spec(settings.solver or (start.solver if start else next(trainable, "gede"))), start
 
 
 def _digest(settings: Settings, corpus: Corpus) -> str:
@@ -76,36 +66,45 @@ def train(
 
     `rows` are trained on as those of the settings' files are.
     """
-    spec, start = _starting_point(settings, host)
+    spec, start, operators, rules = find_origin(settings, folder, host)
     if spec.learn is None:
         raise PluginError(f"the solver {spec.name} can't be trained")
     taught: Sequence[str] = start.notes.get("operators", ()) if start else ()
-    new_operators = [name for name in host.operators if start and name not in taught]
+    new_operators = [name for name in operators if start and name not in taught]
     settings = with_replay(settings, start)
-    corpus = gather(settings, host, new_operators if start and reads_english(start) else (), rows)
+    corpus = gather(
+        settings,
+        host,
+        new_operators if start and reads_english(start) else (),
+        rows,
+        taught=operators,
+        rules=rules,
+    )
     if settings.precision:
         require_rows(corpus.dev)
     run = _digest(settings, corpus)
-    if (folder / MANIFEST).exists() and open_checkpoint(folder).notes.get("run") != run:
+    if (begun := read_progress(folder)) and begun.operators is None and (settings.stories or settings.curves):
+        run = begun.run  # the first release generated other problems, so its digest can't be checked
+    if is_checkpoint(folder) and open_checkpoint(folder).notes.get("run") != run:
         raise DataError(
             f"{folder} already holds another model", hint="Choose another --output, or delete it."
         )
-    if (
-        (folder / MANIFEST).exists()
-        and (folder / REPORT_FILE).exists()
-        and not (folder / STATE_FILE).exists()
-    ):
+    if is_checkpoint(folder) and (folder / REPORT_FILE).exists() and not (folder / STATE_FILE).exists():
         note(f"This run has already finished in {folder}.")
         return dict(json.loads((folder / REPORT_FILE).read_bytes()))
 
     keep_freed_memory()
     torch.manual_seed(settings.seed)
     examples = [example for _, example in corpus.examples]
+    labelled = {step.operator for example in examples if example.graph for step in example.graph.operations}
+    signatures = {
+        name: s for name, s in host.operators.signatures.items() if name in operators or name in labelled
+    }
     with blame(f"the solver {spec.name}"):
         learner = spec.learn(
             Lesson(
                 examples=examples,
-                signatures=host.operators.signatures,
+                signatures=signatures,
                 options=settings.options,
                 start=start,
                 unanswerable=corpus.unanswerable,
@@ -122,10 +121,12 @@ def train(
         note("There is no dev set, so the last epoch is kept.")
 
     def score() -> float | None:
-        solver, right = learner.solver(), 0
+        solver, right = LoadedSolver.of(spec.name, learner.solver())._replace(quantity_rules=rules), 0
         for row in corpus.dev[team.rank :: team.size]:
-            execution = solve(row.text, solver=solver, beam=settings.beam, host=host).execution
-            right += execution is not None and matches(execution, row)
+            with suppress(MdagError):  # a refusal is a wrong answer
+                quantities = read_problem(row.text, rules)
+                selection = ask_solver(solver, row.text, quantities, host.operators, settings.beam)
+                right += selection is not None and matches(selection.runs[0], row)
         return sum(team.gather(right)) / len(corpus.dev) if corpus.dev else None
 
     # A checkpoint may be published, so it names its files without their folders.
@@ -135,7 +136,8 @@ def train(
     recipe["start"] = Path(settings.start).name
     notes = {
         "run": run,
-        "operators": sorted({*host.operators, *taught}),
+        "operators": sorted({*signatures, *taught}),
+        "quantity_rules": rules,
         "examples": len(items),
         "settings": recipe,
     }
@@ -144,8 +146,9 @@ def train(
         with blame(f"the solver {spec.name}"):
             learner.save(folder, int8=settings.int8, notes=notes | {"history": history})
 
+    progress = Progress(run, operators=[*operators], quantity_rules=rules)
     history = fit(
-        learner, items, settings=settings, team=team, folder=folder, run=run, score=score, keep=keep
+        learner, items, settings=settings, team=team, folder=folder, progress=progress, score=score, keep=keep
     )
     report = {
         "version": 1,

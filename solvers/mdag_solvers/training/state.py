@@ -24,6 +24,9 @@ class Progress:
     step: int = 0
     loss: float = 0.0  # summed over the epoch so far
     history: list[dict[str, Any]] = field(default_factory=list)  # one entry for each finished epoch
+    # What the run began with, and goes on with after an upgrade. The first release did not store these.
+    operators: list[str] | None = None
+    quantity_rules: int = 1
 
 
 def save_state(
@@ -37,28 +40,36 @@ def save_state(
         draft.write_bytes(safetensors.torch.save(tensors, metadata))
 
 
-def load_state(folder: Path, module: torch.nn.Module, optimiser: torch.optim.Optimizer, run: str) -> Progress:
-    """Restore the saved run, or return the progress of a new one."""
+def read_progress(folder: Path) -> Progress | None:
+    """Return how far the unfinished run in a folder has come, if there is one."""
     path = folder / STATE_FILE
     if not path.exists():
-        return Progress(run)
+        return None
     try:
         with safetensors.safe_open(path, "pt") as file:
             metadata = file.metadata()
-            if metadata["version"] != str(STATE_VERSION):
-                raise ModelError(f"{path} has format version {metadata['version']}", hint="Upgrade mdag.")
-            progress = Progress(**json.loads(metadata["progress"]))
-            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+        if metadata["version"] != str(STATE_VERSION):
+            raise ModelError(f"{path} has format version {metadata['version']}", hint="Upgrade mdag.")
+        return Progress(**json.loads(metadata["progress"]))
     except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
         raise ModelError(f"{path} is damaged: {error}", hint="Delete it to start again.") from error
-    if progress.run != run:
+
+
+def load_state(
+    folder: Path, module: torch.nn.Module, optimiser: torch.optim.Optimizer, new: Progress
+) -> Progress:
+    """Restore the saved run, or return `new` if there is none."""
+    if (progress := read_progress(folder)) is None:
+        return new
+    tensors = safetensors.torch.load((folder / STATE_FILE).read_bytes())
+    weights = {name.removeprefix("model/"): t for name, t in tensors.items() if name.startswith("model/")}
+    shapes = [{name: t.shape for name, t in side.items()} for side in (weights, module.state_dict())]
+    if progress.run != new.run or shapes[0] != shapes[1]:
         raise DataError(
             f"{folder} holds an unfinished run with other settings or data",
-            hint="Repeat its command to resume it, or choose another --output.",
+            hint="Repeat its command, with the release that began it, or choose another --output.",
         )
-    module.load_state_dict(
-        {name[len("model/") :]: t for name, t in tensors.items() if name.startswith("model/")}
-    )
+    module.load_state_dict(weights)
     slots: dict[int, dict[str, torch.Tensor]] = {}
     for name, tensor in tensors.items():
         if name.startswith("optimiser/"):

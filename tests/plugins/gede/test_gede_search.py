@@ -15,7 +15,7 @@ from mdag_plugins.gede.search import NO_PRUNING, Search
 from mdag_plugins.gede.solver import load
 from mdag_solvers import Candidate, find_quantities
 from mdag_solvers.neural import log_softmax
-from mdag_solvers.solving.problems import pose
+from mdag_solvers.solving.asking import pose
 
 TEXTS = [
     "Ana has 30 pens, loses 3 and doubles the rest. How many now?",

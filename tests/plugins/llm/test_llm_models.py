@@ -16,7 +16,7 @@ from mdag_plugins.llm.local import LocalModel
 from mdag_plugins.llm.prompt import conversation
 from mdag_plugins.llm.solver import LlmSolver
 from mdag_solvers import Host, find_quantities, solve
-from mdag_solvers.solving.problems import pose
+from mdag_solvers.solving.asking import pose
 from mdag_solvers.testing import check_solver
 
 PENS = "A box holds 12 pens. How many pens are in 7 boxes?"

@@ -12,7 +12,7 @@ from mdag_solvers import Host, find_quantities
 from mdag_solvers.datasets.labels import make_example
 from mdag_solvers.plugin import Lesson
 from mdag_solvers.plugin.rows import Row
-from mdag_solvers.solving.problems import pose
+from mdag_solvers.solving.asking import pose
 
 REGISTRY = Registry()
 ROWS = [

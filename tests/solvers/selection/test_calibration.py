@@ -7,7 +7,8 @@ import pytest
 
 from mdag_solvers import Candidate, solve
 from mdag_solvers.plugin import open_checkpoint
-from mdag_solvers.selection.calibration import Calibration, fit_calibration, log_odds
+from mdag_solvers.plugin.scoring import Calibration
+from mdag_solvers.selection.calibration import fit_calibration, log_odds
 
 TEXT = "A box holds 12 pens. How many pens are in 7 boxes?"
 

@@ -5,7 +5,7 @@ import pytest
 from mdag_operators import Registry
 from mdag_solvers import Candidate, find_quantities
 from mdag_solvers.neural import rank
-from mdag_solvers.solving.problems import pose
+from mdag_solvers.solving.asking import pose
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,7 @@ def test_an_unfinished_run_is_not_resumed_with_other_settings(tmp_path):
     optimiser = torch.optim.AdamW(module.parameters())
     save_state(tmp_path, module, optimiser, Progress("one run"))
     with pytest.raises(DataError, match="other settings"):
-        load_state(tmp_path, module, optimiser, "another")
+        load_state(tmp_path, module, optimiser, Progress("another"))
 
 
 def test_a_run_killed_in_the_middle_of_a_save_ends_with_the_weights_of_an_unbroken_one(

@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from mdag_solvers.solving.problems import DEFAULT_BEAM, MAX_PROBLEM_CHARACTERS
+from mdag_solvers.question.checking import MAX_PROBLEM_CHARACTERS
+from mdag_solvers.solving.asking import DEFAULT_BEAM
 
 MAX_WEB_BEAM = 16
 Text = Annotated[str, Field(max_length=MAX_PROBLEM_CHARACTERS)]

@@ -1,0 +1,11 @@
+"""The versions of the rules. All share one scanner, and each adds readers that are tried before its own."""
+
+from collections.abc import Callable
+
+from ._records import Reading, Skip
+
+# It gets the text as typed, the folded text, and the index at which a number may begin.
+Reader = Callable[[str, str, int], Reading | Skip | None]
+
+RULES: dict[int, tuple[Reader, ...]] = {1: ()}
+RULES_VERSION = max(RULES)

@@ -1,0 +1,97 @@
+"""Gives one solver a problem, and runs and ranks what it proposes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cache, lru_cache
+from itertools import islice
+from typing import Any
+
+from mdag import Grammar, GrammarError, MdagError, PluginError, Signature, StepsGrammar, TreeGrammar
+from mdag_operators import Execution, Registry, execute
+from mdag_operators.values import to_fraction
+from mdag_solvers.plugin import Candidate, Problem, Ranking
+from mdag_solvers.quantities import Quantity, detect_language
+from mdag_solvers.selection.choosing import Selection, choose
+from mdag_solvers.selection.plausibility import keep_plausible
+from mdag_solvers.selection.ranking import prior
+from mdag_solvers.solving.host import LoadedSolver, blame
+
+DEFAULT_BEAM = 4
+MAX_BEAM = 64
+_GRAMMARS: dict[str, Callable[..., Grammar[Any]]] = {"steps": StepsGrammar, "tree": TreeGrammar}
+
+
+def ask_solver(
+    loaded: LoadedSolver, text: str, quantities: Sequence[Quantity], registry: Registry, beam: int
+) -> Selection | None:
+    """Return the host's choice among a solver's candidates, or None if it has none."""
+    problem, run = pose(text, quantities, registry, beam, loaded.ranking)
+    with blame(f"the solver {loaded.name}"):
+        candidates = list(islice(loaded.solver.propose(problem), 16 * MAX_BEAM))
+        if not all(isinstance(candidate, Candidate) for candidate in candidates):
+            raise PluginError(f"the solver {loaded.name} proposed something that is no Candidate")
+        return choose(problem, candidates, run, loaded.ranking, loaded.calibration)
+
+
+@lru_cache(maxsize=64)
+def _grammar(dialect: str, signatures: tuple[Signature, ...], quantities: int) -> Grammar[Any]:
+    if dialect not in _GRAMMARS:
+        raise GrammarError(f"there is no dialect {dialect!r}", hint="Use steps or tree.")
+    return _GRAMMARS[dialect]({signature.name: signature for signature in signatures}, quantities)
+
+
+def pose(
+    text: str, quantities: Sequence[Quantity], registry: Registry, beam: int, ranking: Ranking | None = None
+) -> tuple[Problem, Callable[[Candidate], Execution]]:
+    """Return what a solver is asked, and a function that runs a candidate for it."""
+
+    @cache
+    def grammar(dialect: str) -> Grammar[Any]:
+        return _grammar(dialect, tuple(registry.signatures.values()), len(quantities))
+
+    @lru_cache(maxsize=4 * MAX_BEAM)  # a solver may try a candidate before the host does
+    def outcome(dialect: str, tokens: tuple[str, ...]) -> Execution | MdagError:
+        try:
+            program = grammar(dialect).parse(tokens, [q.value for q in quantities])
+            return keep_plausible(execute(program, registry), text, quantities, registry)
+        except MdagError as error:
+            return error
+
+    def run(candidate: Candidate) -> Execution:
+        tokens = candidate.tokens.split() if isinstance(candidate.tokens, str) else candidate.tokens
+        if isinstance(result := outcome(candidate.dialect, tuple(tokens)), MdagError):
+            raise result
+        return result
+
+    def fault(candidate: Candidate) -> str:
+        try:
+            run(candidate)
+        except PluginError:
+            raise
+        except MdagError as error:
+            return str(error) or error.kind
+        return ""
+
+    def runs(candidate: Candidate) -> bool:
+        return not fault(candidate)
+
+    def answers(candidate: Candidate) -> tuple[Fraction, ...]:
+        return (
+            tuple(to_fraction(answer.value) for answer in run(candidate).answers) if runs(candidate) else ()
+        )
+
+    problem: Problem = Problem(
+        text=text,
+        quantities=tuple(quantities),
+        language=detect_language(text),
+        signatures=registry.signatures,
+        beam=beam,
+        runs=runs,
+        answers=answers,
+        fault=fault,
+        prior=lambda candidate: prior(candidate, problem, ranking or Ranking()),
+        usages={name: operator.usage for name, operator in registry.items()},
+    )
+    return problem, run
