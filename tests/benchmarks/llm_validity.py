@@ -14,13 +14,13 @@ from mdag_plugins.llm.language import CONSTANTS, grammar_of, read_reply
 from mdag_plugins.llm.local import LocalModel
 from mdag_plugins.llm.prompt import conversation
 from mdag_solvers import find_quantities
-from mdag_solvers.generators.stories import generate_stories
+from mdag_solvers.generators.situations import generate_situations
 from mdag_solvers.solving.asking import pose
 
 
 def main(name="HuggingFaceTB/SmolLM2-135M-Instruct"):
     model, registry, counts = LocalModel(name), Registry(), Counter()
-    for row in islice(generate_stories(random.Random(0)), 200):
+    for row in islice(generate_situations(random.Random(0), stories=True), 200):
         problem, _ = pose(row.text, find_quantities(row.text), registry, 1)
         size = len(problem.quantities)
         reply = model.complete(conversation(problem), grammar_of(problem.signatures, size))

@@ -13,13 +13,13 @@ from itertools import islice
 import psutil
 from serving import serving
 
-from mdag_solvers.generators.stories import generate_stories
+from mdag_solvers.generators.situations import generate_situations
 
 CLIENTS = 16
 
 
 def main(seconds=60):
-    rows = list(islice(generate_stories(random.Random(0)), 60))
+    rows = list(islice(generate_situations(random.Random(0), stories=True), 60))
     calls = [("/solve", {"text": row.text}) for row in rows]
     calls += [
         ("/solve", {"text": f"果园有{n}棵桃树，梨树比桃树多20%，梨树有多少棵？"}) for n in range(50, 150, 5)

@@ -13,7 +13,7 @@ from mdag_operators import Registry
 from mdag_solvers.datasets.labels import make_example
 from mdag_solvers.generators.situations import make_problem
 from mdag_solvers.generators.situations.bank_files import read_situation
-from mdag_solvers.generators.stories import pick_wording
+from mdag_solvers.generators.situations.wording import pick_wording
 
 REGISTRY = Registry()
 

@@ -1,26 +1,23 @@
 """Generates questions about a quadratic, with its formula as people type it.
 
-`curves.toml` holds the model-written settings. Each has a `shape` (`down`, `up`, `any`, or `area`
-for one that stays above zero), `letters`, a `setting`, and a question under the name of each label that
-fits it. {f} is the whole formula and {e} its right side, {y} and {x} are its letters, {p} and {q} two
-inputs, and {n} a number of no use.
+The settings are situations, in `situations/curves`. Their `topic` is the curve's shape: `down`, `up`, `any`,
+or `area` for one that stays above zero. Their questions are named after the labels below. This module fills
+the slots {formula}, its right side {expression}, two inputs {p} and {q}, and a number of no use, {n}.
 """
 
 from __future__ import annotations
 
 import random
-import re
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from importlib.resources import files
-from typing import Any
 
 from mdag import DomainError, parse_program
 from mdag.literals import format_literal
 from mdag_operators import execute
 from mdag_operators.values import to_fraction
-from mdag_solvers.generators.stories import pick_wording
+from mdag_solvers.generators.situations.bank_files import load_situations
+from mdag_solvers.generators.situations.situation import Situation
+from mdag_solvers.generators.situations.wording import draw_slots, fill_slots, pick_wording
 from mdag_solvers.plugin.rows import Row
 from mdag_solvers.quantities import find_quantities
 
@@ -34,10 +31,6 @@ LABELS = {
     "last_root": "u, v = quadratic_roots({a}, {b}, {c})\nreturn v",
 }
 _INTEGRALS = ("integral", "from_zero")
-
-
-def load_curves() -> list[dict[str, Any]]:
-    return list(tomllib.loads((files(__package__) / "curves.toml").read_text("utf-8"))["curve"])
 
 
 def _coefficients(shape: str, kind: str, rng: random.Random) -> list[Fraction]:
@@ -69,9 +62,14 @@ def typed(coefficients: Sequence[Fraction], x: str, rng: random.Random) -> str:
         terms = terms[::-1] if rng.random() < 0.7 else [*terms[1:2], *terms[:1], *terms[2:]]
     text = ""
     for value, power in terms:
-        sign = minus if value < 0 else "+" * bool(text)
-        size = "" if abs(value) == 1 and power else format_literal(abs(value)) + times * bool(power)
-        text += (f"{gap}{sign}{gap}" if text else sign) + size + power
+        if text:
+            text += gap + (minus if value < 0 else "+") + gap
+        elif value < 0:
+            text += minus
+        if not power:
+            text += format_literal(abs(value))
+        else:
+            text += power if abs(value) == 1 else format_literal(abs(value)) + times + power
     return text
 
 
@@ -91,17 +89,19 @@ def _label(kind: str, numbers: Mapping[str, Fraction], text: str) -> str:
     return "\n".join([*lines, LABELS[kind].format_map(operands)])
 
 
-def ask_about(curve: Mapping[str, Any], kind: str, rng: random.Random) -> Row | None:
+def ask_about(curve: Situation, kind: str, rng: random.Random) -> Row | None:
     """Return one problem, or None if its numbers make no sense."""
-    a, b, c = coefficients = _coefficients(curve["shape"], kind, rng)
-    p = rng.randint(-3 if curve["shape"] == "any" else 0, 5)
+    a, b, c = coefficients = _coefficients(curve.topic, kind, rng)
+    p = rng.randint(-3 if curve.topic == "any" else 0, 5)
     numbers = {"a": a, "b": b, "c": c, "p": Fraction(p), "q": Fraction(max(p, 0) + rng.randint(1, 7))}
     numbers["n"] = Fraction(rng.randint(13, 95))
-    words = {name: format_literal(value) for name, value in numbers.items()}
-    y, x = rng.choice(curve["letters"]).split()
-    words |= {"x": x, "y": y, "e": typed(coefficients, x, rng)}
-    words["f"] = rng.choice((f"{y} = ", f"{y}({x}) = ", f"{y}({x}) = ", f"{y}({x})=")) + words["e"]
-    text = pick_wording(f"{curve['setting']} {curve[kind]}", rng)
+    words = draw_slots(curve, rng) | {name: format_literal(value) for name, value in numbers.items()}
+    x, y = words["letter"], words["letter.2"]
+    words["expression"] = typed(coefficients, x, rng)
+    words["formula"] = (
+        rng.choice((f"{y} = ", f"{y}({x}) = ", f"{y}({x}) = ", f"{y}({x})=")) + words["expression"]
+    )
+    text = pick_wording(f"{curve.intro} {curve.variables[kind].ask}", rng)
     sizes = [
         abs(v)
         for name, v in numbers.items()
@@ -109,7 +109,7 @@ def ask_about(curve: Mapping[str, Any], kind: str, rng: random.Random) -> Row | 
     ]
     if not (a or b) or len(set(sizes)) < len(sizes):
         return None
-    text = re.sub(r"\{(\w)\}", lambda match: words[match[1]], text)
+    text = fill_slots(text, words)
     label = _label(kind, numbers, text)
     try:
         answers = tuple(to_fraction(answer.value) for answer in execute(parse_program(label)).answers)
@@ -118,7 +118,7 @@ def ask_about(curve: Mapping[str, Any], kind: str, rng: random.Random) -> Row | 
     start = 0 if kind == "from_zero" else p
     inputs = [start + (numbers["q"] - start) * step / 20 for step in range(21)] if kind in _INTEGRALS else []
     if (
-        curve["shape"] != "any"
+        curve.topic != "any"
         and min([*answers, *(a * t * t + b * t + c + Fraction(1, 100) for t in inputs)]) <= 0
     ):
         return None
@@ -127,7 +127,7 @@ def ask_about(curve: Mapping[str, Any], kind: str, rng: random.Random) -> Row | 
 
 def generate_curves(rng: random.Random) -> Iterator[Row]:
     """Yield problems without end, going through all the questions before any comes again."""
-    questions = [(curve, kind) for curve in load_curves() for kind in LABELS if kind in curve]
+    questions = [(curve, kind) for curve in load_situations("curves") for kind in curve.variables]
     while True:
         rng.shuffle(questions)
         for question in questions:

@@ -12,8 +12,6 @@ from typing import Any
 from mdag import DataError, GrammarError, LimitError, format_program, to_binary, to_tree
 from mdag_operators import Registry
 from mdag_solvers.datasets.labels import make_example
-from mdag_solvers.generators.curves import generate_curves
-from mdag_solvers.generators.stories import generate_stories
 from mdag_solvers.generators.templated import CMWPA_OPERATORS, generate_cmwpa, generate_typed
 from mdag_solvers.plugin.rows import Row
 from mdag_solvers.support.progress import progress_bar
@@ -24,14 +22,13 @@ _MOST_MISSES = 2_000
 
 
 def _source(kind: str, rng: random.Random, registry: Registry, operators: Collection[str]) -> Iterator[Row]:
-    if kind == "stories":
-        return generate_stories(rng)
-    if kind == "curves":
-        return generate_curves(rng)
-    if kind == "situations":
-        from mdag_solvers.generators.situations import generate_situations  # it loads numpy
+    if kind in WRITTEN:  # these load numpy
+        from mdag_solvers.generators.curves import generate_curves
+        from mdag_solvers.generators.situations import generate_situations
 
-        return generate_situations(rng)
+        return (
+            generate_curves(rng) if kind == "curves" else generate_situations(rng, stories=kind == "stories")
+        )
     if kind == "typed":
         return generate_typed(rng, registry, operators)
     added = sorted(registry.keys() - Registry().keys())

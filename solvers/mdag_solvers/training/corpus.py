@@ -19,7 +19,6 @@ from mdag_solvers.datasets.reading import read_files
 from mdag_solvers.generators.augmenting import augment
 from mdag_solvers.generators.curves import generate_curves
 from mdag_solvers.generators.situations import generate_situations
-from mdag_solvers.generators.stories import generate_stories
 from mdag_solvers.generators.templated import generate_typed
 from mdag_solvers.generators.unanswerable import spoil
 from mdag_solvers.plugin import Checkpoint, Example, Unanswerable
@@ -72,7 +71,7 @@ def _generate(
 ) -> list[Row]:
     rng = random.Random(f"{purpose} {settings.seed}")
     sources = [
-        (generate_stories(rng), settings.stories),
+        (generate_situations(rng, stories=True), settings.stories),
         (generate_typed(rng, registry), settings.templates),
         (generate_situations(rng), settings.situations),
         (generate_curves(rng), settings.curves),

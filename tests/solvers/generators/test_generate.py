@@ -1,4 +1,3 @@
-import random
 from fractions import Fraction
 
 import pytest
@@ -7,7 +6,6 @@ from mdag import DataError, DomainError, TreeGrammar, parse_program
 from mdag_operators import Registry, execute, operator
 from mdag_operators.values import to_fraction
 from mdag_solvers.generators.generating import generate
-from mdag_solvers.generators.stories import load_stories, tell
 
 
 def test_cmwpa_has_three_agreeing_annotations_and_splits_that_share_nothing():
@@ -63,11 +61,3 @@ def test_an_operator_with_no_valid_problem_is_named():
 
     with pytest.raises(DataError, match="no valid problem for never"):
         generate("typed", {"train": 1}, 0, Registry([never]))
-
-
-def test_every_story_question_can_be_told():
-    rng = random.Random(0)
-    for topic, story in load_stories():
-        for question in story["questions"]:
-            row = tell(topic, story, question, rng) or tell(topic, story, question, rng)
-            assert row and not set(row.text) & set("{}[]|"), question

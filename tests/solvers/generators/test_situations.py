@@ -10,7 +10,7 @@ from mdag import DataError, format_program
 from mdag_operators import Registry, execute
 from mdag_operators.values import to_fraction
 from mdag_solvers.datasets.labels import make_example
-from mdag_solvers.generators.curves import LABELS, ask_about, load_curves, typed
+from mdag_solvers.generators.curves import ask_about, typed
 from mdag_solvers.generators.situations import make_problem
 from mdag_solvers.generators.situations.bank_files import load_situations, read_situation
 from mdag_solvers.generators.situations.wording import _listed
@@ -72,8 +72,8 @@ def test_formulas_are_typed_as_people_do():
 
 def test_every_question_about_a_curve_can_be_trained_on():
     rng, registry = random.Random(0), Registry()
-    for curve in load_curves():
-        for kind in (kind for kind in LABELS if kind in curve):
+    for curve in load_situations("curves"):
+        for kind in curve.variables:
             for _ in range(3):
                 row = next(filter(None, (ask_about(curve, kind, rng) for _ in range(200))))
                 answers = execute(make_example(row, registry).graph).answers

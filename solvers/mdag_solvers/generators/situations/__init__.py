@@ -18,6 +18,7 @@ from mdag_solvers.generators.situations.wording import word_problem
 from mdag_solvers.plugin.rows import Row
 
 _TRIES = 12
+_STORY_TOPICS = ("change", "combine", "compare", "groups", "sharing", "money", "percent", "rate", "everyday")
 
 
 def make_problem(situation: Situation, rng: random.Random) -> Row | None:
@@ -45,9 +46,12 @@ def make_problem(situation: Situation, rng: random.Random) -> Row | None:
     return None
 
 
-def generate_situations(rng: random.Random) -> Iterator[Row]:
-    """Yield problems without end, going through all the situations before any comes again."""
-    situations = list(load_situations())
+def generate_situations(rng: random.Random, *, stories: bool = False) -> Iterator[Row]:
+    """Yield problems without end, going through all the situations before any comes again.
+
+    With `stories`, only the topics of primary-school arithmetic are used.
+    """
+    situations = [item for item in load_situations() if not stories or item.topic in _STORY_TOPICS]
     while True:
         rng.shuffle(situations)
         yield from filter(None, (make_problem(situation, rng) for situation in situations))

@@ -26,7 +26,9 @@ def _value(text: str) -> Fraction:
 
 def _variable(entry: Mapping[str, Any], earlier: Mapping[str, Variable]) -> Variable:
     phrases = {key: entry[key] for key in entry.keys() - {"is", "kind"}}
-    source, say, kind = entry["is"], entry.get("say", ""), entry.get("kind")
+    source, say, kind = entry.get("is"), entry.get("say", ""), entry.get("kind")
+    if source is None:  # a curve's generator works out the value
+        return Variable(**phrases)
     choices, formula = [], None
     if bounds := _RANGE.fullmatch(source):
         low, high, step = map(_value, bounds.groups("1%" if "%" in source else "1"))
@@ -60,8 +62,8 @@ def read_situation(entry: Mapping[str, Any]) -> Situation:
 
 
 @cache
-def load_situations() -> tuple[Situation, ...]:
-    paths = sorted((files(__package__) / "bank").iterdir(), key=lambda path: path.name)
+def load_situations(folder: str = "bank") -> tuple[Situation, ...]:
+    paths = sorted((files(__package__) / folder).iterdir(), key=lambda path: path.name)
     return tuple(
         read_situation(entry)
         for path in paths

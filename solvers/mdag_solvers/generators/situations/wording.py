@@ -10,7 +10,6 @@ from fractions import Fraction
 from mdag.literals import format_literal
 from mdag_solvers.generators.situations.planning import Plan
 from mdag_solvers.generators.situations.situation import Situation, Variable
-from mdag_solvers.generators.stories import pick_wording
 
 _PEOPLE = {
     (
@@ -41,6 +40,30 @@ _LISTABLE = re.compile(
 )
 _PLACE = re.compile(r" (?:in|on|at|from|for|to) .+")
 _COMMON_START = re.compile(r"[{#$]|(?:The|A|An|Each|Every|There|It|They|One|All|His|Her|Their|You|We)\b")
+
+
+def pick_wording(text: str, rng: random.Random) -> str:
+    """Take one alternative of each [a|b], from the innermost out."""
+    while "[" in text:
+        text, count = re.subn(r"\[([^][]*)\]", lambda match: rng.choice(match[1].split("|")), text)
+        if not count:
+            raise ValueError(f"a bracket is not closed in {text!r}")
+    return " ".join(text.split())
+
+
+def draw_slots(situation: Situation, rng: random.Random) -> dict[str, str]:
+    """Choose the people, and one option of each of the situation's `words`."""
+    slots: dict[str, str] = {}
+    for person, forms in zip("PQR", rng.sample(_NAMES, 3), strict=True):
+        slots.update(zip((person, f"{person}.he", f"{person}.his", f"{person}.him"), forms, strict=True))
+    for slot, options in (situation.words or {}).items():
+        first, *others = rng.choice(options).split("/")
+        slots |= {slot: first} | {f"{slot}.{number}": word for number, word in enumerate(others, 2)}
+    return slots
+
+
+def fill_slots(text: str, slots: Mapping[str, str]) -> str:
+    return re.sub(r"\{([\w.]+)\}", lambda match: slots[match[1]], text)
 
 
 def _stated(variable: Variable, value: Fraction, in_words: bool, rng: random.Random) -> str:
@@ -167,13 +190,8 @@ def word_problem(situation: Situation, plan: Plan, values: Mapping[str, Fraction
     *told, question = _with_pronouns([*filter(None, (intro, *facts)), question], rng)
     sentences = [*told[: bool(intro)], *_arranged(told[bool(intro) :], question, rng)]
 
-    slots: dict[str, str] = {}
-    for person, forms in zip("PQR", rng.sample(_NAMES, 3), strict=True):
-        slots.update(zip((person, f"{person}.he", f"{person}.his", f"{person}.him"), forms, strict=True))
-    for slot, options in (situation.words or {}).items():
-        first, *others = rng.choice(options).split("/")
-        slots |= {slot: first} | {f"{slot}.{number}": word for number, word in enumerate(others, 2)}
-    filled = (re.sub(r"\{([\w.]+)\}", lambda match: slots[match[1]], sentence) for sentence in sentences)
+    slots = draw_slots(situation, rng)
+    filled = (fill_slots(sentence, slots) for sentence in sentences)
     text = " ".join(sentence[0].upper() + sentence[1:] for sentence in filled)
     text = re.sub(
         r"(\ba|^A|(?<=[.?!] )A) (?=[aeio](?!ne|uro)|u(?!ni|s)|hour|\$?(?:8|1[18]\b))", r"\1n ", text
