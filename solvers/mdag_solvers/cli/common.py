@@ -47,6 +47,22 @@ beam_option = click.option(
 )
 
 
+def _known_encoding(_context: click.Context, _parameter: click.Parameter, name: str | None) -> str | None:
+    try:
+        "".encode(name or "utf-8")
+    except (LookupError, ValueError):
+        raise click.BadParameter(f"there is no text encoding {name!r}") from None
+    return name or None
+
+
+encoding_option = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=_known_encoding,
+    help="Of the input, such as gbk. By default, detected.",
+)
+
+
 class Result(NamedTuple):
     """What a command found, for programs and for people."""
 

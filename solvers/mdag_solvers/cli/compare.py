@@ -13,6 +13,7 @@ from mdag_solvers.cli.common import (
     FILE,
     Result,
     beam_option,
+    encoding_option,
     load_host,
     reports,
     require_apart,
@@ -47,6 +48,7 @@ _PAIR = "{first} alone gets {only_first} rows, {second} alone {only_second}: p =
 @click.option(
     "--differences", type=FILE, help="Write the rows that not all get right or all wrong here, as JSON Lines."
 )
+@encoding_option
 @reports
 def compare(
     files: tuple[Path, ...],
@@ -56,6 +58,7 @@ def compare(
     seen: tuple[Path, ...],
     plot: Path | None,
     differences: Path | None,
+    encoding: str | None,
 ) -> Result:
     """Score two or more solvers on the same rows, with a paired test of each two."""
     entrants: dict[str, tuple[str | None, str | None]] = {name: (None, name) for name in models}
@@ -65,11 +68,11 @@ def compare(
     require_apart([plot, differences], [*files, *seen])
     draw: Callable[[Any], None] | None = plotter(plot) if plot else None
     host = load_host()
-    rows = read_files(files, host.formats.values())
+    rows = read_files(files, host.formats.values(), encoding)
     require_answers(rows)
     for solver, model in entrants.values():  # so that the last one's typo does not cost the first one's run
         Choice(solver, model).load(host)
-    wordings = wordings_of(seen, host)
+    wordings = wordings_of(seen, host, encoding)
     with scoring_team() as team:
         results = {
             name: predict_together(

@@ -12,6 +12,7 @@ from mdag_solvers.cli.common import (
     Result,
     base_url_option,
     beam_option,
+    encoding_option,
     load_host,
     model_option,
     reports,
@@ -51,7 +52,7 @@ def _cross_validate(
             note(f"Fold {number} of {len(folds)}")
             rest = [row for other in folds if other is not fold for row in other]
             train(settings, output / f"fold-{number}", host, team, rest)
-            seen = wordings_of(settings.train, host, rest)
+            seen = wordings_of(settings.train, host, settings.encoding or None, rest)
             scored = predict_together(
                 fold, team, solver=None, model=str(output / f"fold-{number}"), beam=beam, host=host, seen=seen
             )
@@ -75,6 +76,7 @@ def _cross_validate(
 @start_option
 @set_option
 @click.option("--seed", type=int, help="With --folds: the seed of the split and of training.")
+@encoding_option
 @reports
 def evaluate(
     files: tuple[Path, ...],
@@ -91,6 +93,7 @@ def evaluate(
     start: str | None,
     options: dict[str, Any],
     seed: int | None,
+    encoding: str | None,
 ) -> Result:
     """Score a solver on every row of FILES against the gold answers."""
     if (
@@ -104,11 +107,11 @@ def evaluate(
         )
     require_apart([predictions], [*files, *seen, *filter(None, [config])])
     host = load_host()
-    parts = [read_files([path], host.formats.values()) for path in files]
+    parts = [read_files([path], host.formats.values(), encoding) for path in files]
     rows = [row for part in parts for row in part]
     require_answers(rows)
     if folds and output:
-        flags = {"solver": solver, "start": start, "options": options, "seed": seed}
+        flags = {"solver": solver, "start": start, "options": options, "seed": seed, "encoding": encoding}
         settings = read_settings(config, {k: v for k, v in flags.items() if v is not None}, data_dir)
         results = _cross_validate(split_folds(parts, folds, settings.seed), settings, output, beam, host)
     else:
@@ -121,7 +124,7 @@ def evaluate(
                 base_url=base_url,
                 beam=beam,
                 host=host,
-                seen=wordings_of(seen, host),
+                seen=wordings_of(seen, host, encoding),
             )
     write_records(predictions, results)
     summary = summarise(results, beam)

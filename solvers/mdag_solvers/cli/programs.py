@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from mdag_operators import execute
-from mdag_solvers.cli.common import FILE, Result, language_option, load_host, reports
+from mdag_solvers.cli.common import FILE, Result, encoding_option, language_option, load_host, reports
 from mdag_solvers.explaining.rendering import FORMATS
 from mdag_solvers.solving import conversion
 from mdag_solvers.solving.solution import Solution
@@ -19,10 +19,10 @@ _expr = click.option(
 )
 
 
-def _source(file: Path | None, expr: str | None) -> tuple[str, str]:
+def _source(file: Path | None, expr: str | None, encoding: str | None) -> tuple[str, str]:
     """Return the text and its likely form."""
     if file is not None and expr is None:
-        text = read_text(file)
+        text = read_text(file, encoding)
         return text, "json" if text.lstrip().startswith("{") else "text"
     if expr is not None and file is None:
         return expr, "infix"
@@ -36,10 +36,13 @@ def _source(file: Path | None, expr: str | None) -> tuple[str, str]:
     "--format", "layout", type=click.Choice([*FORMATS]), help="How the steps are written.  [default: text]"
 )
 @language_option
+@encoding_option
 @reports
-def run(file: Path | None, expr: str | None, layout: str | None, language: str | None) -> Solution:
+def run(
+    file: Path | None, expr: str | None, layout: str | None, language: str | None, encoding: str | None
+) -> Solution:
     """Run a program, an infix expression or equations. FILE may be - for standard input."""
-    text, form = _source(file, expr)
+    text, form = _source(file, expr, encoding)
     registry = load_host().operators
     return Solution(status="solved", execution=execute(conversion.read(text, form, registry), registry))
 
@@ -57,6 +60,7 @@ def run(file: Path | None, expr: str | None, layout: str | None, language: str |
 @click.option(
     "--quantity", "quantities", metavar="NUMBER", multiple=True, help="The value of q0, then of q1, …."
 )
+@encoding_option
 @reports
 def convert(
     file: Path | None,
@@ -65,9 +69,10 @@ def convert(
     form: str | None,
     values: bool | None,
     quantities: tuple[str, ...],
+    encoding: str | None,
 ) -> Result:
     """Write a program in another form."""
-    text, usual = _source(file, expr)
+    text, usual = _source(file, expr, encoding)
     registry = load_host().operators
     program = conversion.read(text, form or usual, registry, quantities)
     output = conversion.write(

@@ -53,8 +53,10 @@ def predict_together(rows: Sequence[Row], team: Team | None, **options: Any) -> 
     return [parts[index % team.size][index // team.size] for index in range(len(rows))]
 
 
-def wordings_of(paths: Sequence[Path | str], host: Host, rows: Sequence[Row] = ()) -> Wordings | None:
-    texts = [row.text for row in (*rows, *read_files(paths, host.formats.values()))]
+def wordings_of(
+    paths: Sequence[Path | str], host: Host, encoding: str | None, rows: Sequence[Row] = ()
+) -> Wordings | None:
+    texts = [row.text for row in (*rows, *read_files(paths, host.formats.values(), encoding))]
     return Wordings(texts) if texts else None
 
 

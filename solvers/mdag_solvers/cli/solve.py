@@ -13,6 +13,7 @@ from mdag_solvers.cli.common import (
     Result,
     base_url_option,
     beam_option,
+    encoding_option,
     language_option,
     load_host,
     model_option,
@@ -36,13 +37,13 @@ _TABLES = ("jsonl", "csv")
 _TAKES_TEXT = {"ignore_unknown_options": True}  # a problem may begin "-5 degrees"
 
 
-def _text(words: tuple[str, ...]) -> str:
+def _text(words: tuple[str, ...], encoding: str | None) -> str:
     for word in words:
         if re.fullmatch(r"--?[A-Za-z][\w-]*(=\S*)?", word):
             raise click.NoSuchOption(word, ctx=click.get_current_context())
     if len(words) > 1:
         raise click.UsageError("Give the problem as one argument, in single quotes.")
-    return read_text(Path("-")).rstrip("\n") if words[0] == "-" else words[0]
+    return read_text(Path("-"), encoding).rstrip("\n") if words[0] == "-" else words[0]
 
 
 @click.command(context_settings=_TAKES_TEXT)
@@ -69,6 +70,7 @@ def _text(words: tuple[str, ...]) -> str:
 @model_option
 @base_url_option
 @beam_option
+@encoding_option
 @reports
 def solve(
     words: tuple[str, ...],
@@ -81,6 +83,7 @@ def solve(
     model: str | None,
     base_url: str | None,
     beam: int,
+    encoding: str | None,
 ) -> Result | Solution:
     """Solve a word problem, or a file of them. TEXT may be - for standard input."""
     if bool(words) == (source is not None) or ((output or column) and not source):
@@ -91,7 +94,7 @@ def solve(
         )
     choice = Choice(solver, model, base_url)
     if source is None:
-        return problems.solve(_text(words), **choice._asdict(), beam=beam, host=load_host())
+        return problems.solve(_text(words, encoding), **choice._asdict(), beam=beam, host=load_host())
 
     output = None if str(output) == "-" else output
     suffix = output.suffix.lower() if output else ""
@@ -100,7 +103,7 @@ def solve(
     require_apart([output], [source])
     require_apart([output and journal_of(output)], [source])
     host = load_host()
-    sheet = read_sheet(source, host.formats.values(), column)
+    sheet = read_sheet(source, host.formats.values(), column, encoding)
     table = Csv(sheet, language) if (layout or suffix[1:]) == "csv" else JsonLines(sheet)
     try:
         counts = solve_sheet(sheet, table, output, choice, beam, host)
@@ -117,10 +120,11 @@ def solve(
 
 @click.command(context_settings=_TAKES_TEXT)
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
+@encoding_option
 @reports
-def quantities(words: tuple[str, ...]) -> Result:
+def quantities(words: tuple[str, ...], encoding: str | None) -> Result:
     """Show the numbers found in a text."""
-    found = find_quantities(_text(words))
+    found = find_quantities(_text(words, encoding))
     lines = [
         f"{q.name} = {display(q.value)}" + f'  ("{" ".join(q.text.split())}")' * (q.text != display(q.value))
         for q in found

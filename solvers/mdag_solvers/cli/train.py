@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from mdag import ModelError
-from mdag_solvers.cli.common import FILE, Result, load_host, reports
+from mdag_solvers.cli.common import FILE, Result, encoding_option, load_host, reports
 from mdag_solvers.cli.data import constant_option
 from mdag_solvers.training.settings import read_settings
 
@@ -83,6 +83,7 @@ set_option = click.option(
 @click.option("--seed", type=int, help="By default, 0.")
 @click.option("--int8", is_flag=True, default=None, help="Save int8 ONNX, which solves without torch.")
 @set_option
+@encoding_option
 @reports
 def train(
     files: tuple[Path, ...],

@@ -35,18 +35,20 @@ ID = ("id", "编号")
 TYPE = ("type", "category", "类型")
 
 
-def read_rows(path: Path, formats: Iterable[DataFormat]) -> list[Row]:
+def read_rows(path: Path, formats: Iterable[DataFormat], encoding: str | None = None) -> list[Row]:
     """Return one row for each record of a file. One that can't be read has a `fault`."""
-    return [row for row, _ in read_with_records(path, formats)]
+    return [row for row, _ in read_with_records(path, formats, encoding)]
 
 
-def read_with_records(path: Path, formats: Iterable[DataFormat]) -> list[tuple[Row, Record]]:
+def read_with_records(
+    path: Path, formats: Iterable[DataFormat], encoding: str | None = None
+) -> list[tuple[Row, Record]]:
     ranked = sorted(formats, key=lambda known: -len(known.fields))
 
     def is_header(names: Collection[str]) -> bool:
         return any(name in names for name in TEXT) or any(set(f.fields) <= set(names) for f in ranked)
 
-    records = read_records(path, is_header)
+    records = read_records(path, is_header, encoding)
     if not any(is_header(record.fields) for record in records):
         found = records[0].fault or f"its fields are {listing(records[0].fields)}"
         raise DataError(f"{path}: no row has a field `text`; on {records[0].place}, {found}")
@@ -54,10 +56,14 @@ def read_with_records(path: Path, formats: Iterable[DataFormat]) -> list[tuple[R
     return [(_row(record, ranked, mark), record) for record in records]
 
 
-def read_files(paths: Iterable[Path | str], formats: Collection[DataFormat]) -> list[Row]:
+def read_files(
+    paths: Iterable[Path | str], formats: Collection[DataFormat], encoding: str | None = None
+) -> list[Row]:
     """Return the rows of several files, each row's place naming its file."""
     return [
-        replace(row, place=f"{path} {row.place}") for path in paths for row in read_rows(Path(path), formats)
+        replace(row, place=f"{path} {row.place}")
+        for path in paths
+        for row in read_rows(Path(path), formats, encoding)
     ]
 
 

@@ -100,17 +100,19 @@ def gather(
     Problems are generated for the operators in `taught`, by default all. `rules` find the quantities.
     """
     taught = taught or host.operators
-    corpus = Corpus(dev=read_files(settings.dev, host.formats.values()))
+
+    def read(paths: Sequence[str]) -> list[Row]:
+        return read_files(paths, host.formats.values(), settings.encoding or None)
+
+    corpus = Corpus(dev=read(settings.dev))
     copies = Counter(settings.train)
-    rows = [
-        (row, count) for path, count in copies.items() for row in read_files([path], host.formats.values())
-    ]
+    rows = [(row, count) for path, count in copies.items() for row in read([path])]
     rows += ((row, 1) for row in given)
     if share := settings.dev_share if settings.dev_share >= 0 else 0.1 * (not settings.dev):
         chosen = [bool(row.answers) and _bucket(row, settings.seed) < share for row, _ in rows]
         corpus.dev += (row for (row, _), is_dev in zip(rows, chosen, strict=True) if is_dev)
         rows = [item for item, is_dev in zip(rows, chosen, strict=True) if not is_dev]
-    held_out = Wordings(row.text for row in read_files(settings.hold_out, host.formats.values()))
+    held_out = Wordings(row.text for row in read(settings.hold_out))
     dev_problems = Wordings(row.text for row in corpus.dev)
     rows += ((row, 1) for row in _generate(settings, taught, new_operators, "train", 1))
     if not (settings.train or given or corpus.dev):

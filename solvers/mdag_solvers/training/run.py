@@ -35,9 +35,10 @@ REPORT_FILE = "training-report.json"
 
 def _digest(settings: Settings, corpus: Corpus) -> str:
     """Identify a run by what decides its result. Where its files lie does not."""
-    decisive = replace(settings, save_minutes=0.0, train=[], dev=[], hold_out=[])
+    decisive = asdict(replace(settings, save_minutes=0.0, train=[], dev=[], hold_out=[]))
+    del decisive["encoding"]
     examples = [(example.text, format_program(example.program)) for _, example in corpus.examples]
-    content = json.dumps([asdict(decisive), examples, [row.text for row in corpus.dev]], sort_keys=True)
+    content = json.dumps([decisive, examples, [row.text for row in corpus.dev]], sort_keys=True)
     return hashlib.sha256(content.encode()).hexdigest()[:16]
 
 

@@ -24,6 +24,7 @@ class Settings:
     train: list[str] = field(default_factory=list)  # a file listed twice counts twice
     dev: list[str] = field(default_factory=list)
     hold_out: list[str] = field(default_factory=list)  # their problems, and near-duplicates, stay out
+    encoding: str = ""  # of those files; by default, detected
     dev_share: float = -1.0  # of the training files; by default 0.1 if there is no dev file, else 0
     dev_limit: int = 1000
     stories: int = -1  # generated problems; by default none, or enough to replay when fine-tuning

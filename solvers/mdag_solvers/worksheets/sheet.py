@@ -42,9 +42,11 @@ class Sheet(NamedTuple):
         return mark(record.fields.get(self.marked), solution, key=key, decimal_mark=self.decimal_mark)
 
 
-def read_sheet(path: Path, formats: Collection[DataFormat], column: str | None) -> Sheet:
+def read_sheet(
+    path: Path, formats: Collection[DataFormat], column: str | None, encoding: str | None = None
+) -> Sheet:
     """Read a file. With no `column`, one that is named like `student answer` is marked."""
-    rows = read_with_records(path, formats)
+    rows = read_with_records(path, formats, encoding)
     headings: dict[str, str] = {}
     for _, record in rows:
         headings.update(

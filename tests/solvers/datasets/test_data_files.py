@@ -101,7 +101,6 @@ def test_plain_text_has_a_problem_a_line(read):
         ("text,answer\nAdd 1.,many\n", "not a number"),
         ("text,answer\nAdd 1.,(5)\n", "may be negative"),
         ('{"text": 5}\n', "not a string"),
-        ('{"text": "é é é"}\n{"text": "caf'.encode() + b'\xe9 1"}\n', "not valid UTF-8"),
         ('{"text": "Add 1."}\n{"text": "Add', "not valid JSON"),
         ('{"text": "Add 1."}\n[1]\n', "not a JSON object"),
     ],
@@ -124,9 +123,23 @@ def test_a_bad_row_is_kept_with_its_cause(read, content, fault):
         (b"PK\x03\x04cut short", "a.xlsx", "damaged"),
         (b"\xd0\xcf\x11\xe0", "a.xls", "old .xls"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\r", "a.txt", "text file|encoding"),
-        ("text\nСколько будет два и два\n".encode("cp1251"), "a.csv", "encoding"),
     ],
 )
 def test_an_unreadable_file_names_its_cause(read, content, name, cause):
     with pytest.raises(DataError, match=cause):
         read(content, name)
+
+
+def test_a_guessed_encoding_is_named_and_the_option_overrules_it(cli, tmp_path):
+    path, text = tmp_path / "a.csv", "Сколько будет 2 + 2"
+    path.write_bytes(f"text,equation\n{text},2+2\n".encode("cp1251"))
+    assert "as cp1252. If that is wrong, give --encoding" in cli("data", "check", path).stderr
+    assert "--encoding" not in cli("data", "check", path, "--encoding", "cp1251").stderr
+    assert read_rows(path, FORMATS, "cp1251")[0].text == text
+    assert "no text encoding 'hex'" in cli("data", "check", path, "--encoding", "hex", status=2).stderr
+
+
+def test_with_a_named_encoding_a_stray_byte_faults_only_its_row(tmp_path):
+    (tmp_path / "a.txt").write_bytes("é 1\n".encode() + b"caf\xe9 2\n")
+    good, bad = read_rows(tmp_path / "a.txt", FORMATS, "utf-8")
+    assert (good.text, good.fault) == ("é 1", "") and "not valid in the file's encoding" in bad.fault

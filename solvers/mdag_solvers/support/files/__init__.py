@@ -27,20 +27,20 @@ def read_bytes(path: Path) -> bytes:
         raise DataError(f"can't read {path}: {error.strerror}") from error
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, encoding: str | None = None) -> str:
     """Return a text file's content, in whichever encoding it was saved."""
     content = read_bytes(path)
     try:
-        return decode(content)
+        return decode(content, encoding)
     except DataError as error:
         raise DataError(f"{path}: {error.message}", hint=error.hint) from error
 
 
-def read_records(path: Path, is_header: IsHeader) -> list[Record]:
+def read_records(path: Path, is_header: IsHeader, encoding: str | None = None) -> list[Record]:
     """Read JSON, JSON Lines, CSV, TSV, xlsx, or plain text with a problem a line."""
     content = read_bytes(path)
     try:
-        records = parse_records(content, path.suffix.lower(), is_header)
+        records = parse_records(content, path.suffix.lower(), is_header, encoding)
         if not records:
             raise DataError("it has no rows")
     except DataError as error:
@@ -48,13 +48,15 @@ def read_records(path: Path, is_header: IsHeader) -> list[Record]:
     return records
 
 
-def parse_records(content: bytes, suffix: str, is_header: IsHeader) -> list[Record]:
+def parse_records(
+    content: bytes, suffix: str, is_header: IsHeader, encoding: str | None = None
+) -> list[Record]:
     if content.startswith(b"PK\x03\x04"):
         return workbook_records(content, is_header)
     for magic, kind in _FOREIGN.items():
         if content.startswith(magic):
             raise DataError(f"it is {kind}")
-    text = decode(content)
+    text = decode(content, encoding)
     if not text.strip():
         return []
     if looks_like_json(text) or (suffix in (".json", ".jsonl", ".ndjson") and text.lstrip()[0] in '[{"'):

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 IsHeader = Callable[[Collection[str]], bool]
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
 @lru_cache(maxsize=1024)
@@ -32,7 +33,6 @@ class Record(NamedTuple):
             if (name := field_name(heading)) not in named:
                 named[name] = value
                 headings.append(heading)
-        damaged = any(isinstance(value, str) and "\udfff" in value for value in named.values())
-        return cls(
-            place, named, "it holds bytes that are not valid UTF-8" * damaged, delimiter, tuple(headings)
-        )
+        damaged = any(isinstance(value, str) and _STRAY_BYTE.search(value) for value in named.values())
+        fault = "it holds bytes that are not valid in the file's encoding" if damaged else ""
+        return cls(place, named, fault, delimiter, tuple(headings))
