@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
 
@@ -26,7 +27,11 @@ class Runtime(Protocol):
 
 class OnnxRuntime:
     def __init__(self, checkpoint: Checkpoint) -> None:
+        # The library reads this once, as it loads. Its builds for Windows apps heed only the call.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
 
         def session(content: bytes) -> Any:
             options = onnxruntime.SessionOptions()

@@ -15,63 +15,22 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import Field
 from starlette.exceptions import HTTPException
 
-from mdag import DataError, Graph, LimitError, MdagError, ParseError
-from mdag_operators import execute
-from mdag_solvers.quantities import find_quantities
+from mdag import DataError, LimitError, MdagError, ParseError
+from mdag_solvers.serving import service
 from mdag_solvers.serving.http import schemas
 from mdag_solvers.serving.http.guard import Guard, as_json, rejection
 from mdag_solvers.serving.http.view import view_of
-from mdag_solvers.solving import conversion
 from mdag_solvers.solving.chain import Choice
 from mdag_solvers.solving.host import Host
 from mdag_solvers.solving.problems import solve
-from mdag_solvers.solving.solution import Solution, error_dict, quantity_dict
+from mdag_solvers.solving.solution import Solution
 
-MAX_WEB_OPERATIONS = 500
 _THREADS = 8
 _STATIC = Path(__file__).parent / "static"
 _REJECTIONS: dict[int | str, dict[str, Any]] = {
     status: {"model": schemas.Result, "description": description}
     for status, description in {400: "Not JSON", 413: "Too large", 422: "Not a valid request"}.items()
 }
-
-
-def offered(default: Choice, host: Host) -> dict[str, Choice]:
-    """Return what a request may name: what the server was started with, and the bundled models."""
-    choices = {spec.name: Choice(spec.name) for spec in host.solvers.values() if spec.languages}
-    links = default.links(host) if any(default) else []
-    names = [host.load_solver(link.solver, link.model, "", link.base_url)[0] for link in links]
-    return ({",".join(names): default} if names else {}) | choices | dict(zip(names, links, strict=True))
-
-
-def _run(request: schemas.RunRequest, host: Host) -> Solution:
-    try:
-        quantities = find_quantities(request.text)
-        program = conversion.read(request.program, request.form, host.operators)
-        size = (
-            len(program.operations)
-            if isinstance(program, Graph)
-            else sum(len(s.postfix) for s in program.sides) // 2
-        )
-        if size > MAX_WEB_OPERATIONS:
-            raise LimitError(
-                f"the server runs at most {MAX_WEB_OPERATIONS} operations", hint="Use `mdag run`."
-            )
-        return Solution(
-            status="solved",
-            execution=execute(program, host.operators),
-            quantities=quantities,
-            text=request.text,
-        )
-    except MdagError as error:
-        return Solution(status="error", error=error)
-
-
-def _quantities(text: str) -> dict[str, Any]:
-    try:
-        return {"quantities": [*map(quantity_dict, find_quantities(text))]}
-    except MdagError as error:
-        return {"quantities": [], "error": error_dict(error)}
 
 
 def _shown(solution: Solution, language: str | None) -> dict[str, Any]:
@@ -83,8 +42,8 @@ def _shown(solution: Solution, language: str | None) -> dict[str, Any]:
 
 def create_app(host: Host, default: Choice, *, loopback: bool = True) -> FastAPI:
     """Load what `default` names, and return the application."""
-    choices, version = offered(default, host), metadata.version("mdag")
-    lanes: dict[object, CapacityLimiter] = defaultdict(lambda: CapacityLimiter(_THREADS))
+    choices, version = service.offered_solvers(default, host), metadata.version("mdag")
+    limiters: dict[object, CapacityLimiter] = defaultdict(lambda: CapacityLimiter(_THREADS))
     app = FastAPI(title="mdag", version=version, docs_url=None, redoc_url=None)  # those pages need a CDN
     app.add_middleware(Guard, loopback=loopback)
     app.mount("/static", StaticFiles(directory=_STATIC))
@@ -95,14 +54,14 @@ def create_app(host: Host, default: Choice, *, loopback: bool = True) -> FastAPI
             None, strict=False, description="By default, the server's own choice."
         )
 
-    async def in_lane(lane: object, work: Callable[[], Any]) -> Response:
-        return await to_thread.run_sync(lambda: as_json(work()), limiter=lanes[lane])
+    async def in_thread(kind: object, work: Callable[[], Any]) -> Response:
+        return await to_thread.run_sync(lambda: as_json(work()), limiter=limiters[kind])
 
     @app.post("/solve", response_model=schemas.Result, responses=_REJECTIONS, operation_id="solve")
     async def solve_problem(request: SolveRequest) -> Response:
         """Solve a word problem. One that can't be solved is a 200 too: see `status` and `error`."""
         choice = choices[request.solver] if request.solver else default
-        return await in_lane(
+        return await in_thread(
             choice,
             lambda: _shown(
                 solve(request.text, **choice._asdict(), beam=request.beam, host=host), request.language
@@ -112,14 +71,19 @@ def create_app(host: Host, default: Choice, *, loopback: bool = True) -> FastAPI
     @app.post("/run", response_model=schemas.Result, responses=_REJECTIONS, operation_id="run")
     async def run_program(request: schemas.RunRequest) -> Response:
         """Run a program. A fault in it is a 200 too, with its place in `error`."""
-        return await in_lane("run", lambda: _shown(_run(request, host), request.language))
+        return await in_thread(
+            "run",
+            lambda: _shown(
+                service.run_program(request.program, request.form, request.text, host), request.language
+            ),
+        )
 
     @app.post(
         "/quantities", response_model=schemas.Quantities, responses=_REJECTIONS, operation_id="quantities"
     )
     async def find_numbers(request: schemas.TextRequest) -> Response:
         """Find the numbers in a text."""
-        return await in_lane("quantities", lambda: _quantities(request.text))
+        return await in_thread("quantities", lambda: service.quantities_of(request.text))
 
     @app.get("/operators", response_model=schemas.Operators, operation_id="operators")
     async def list_operators() -> Response:

@@ -1,0 +1,52 @@
+"""What a server offers, whatever its protocol: solving, running a program, and finding quantities."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from mdag import Graph, LimitError, MdagError
+from mdag_operators import execute
+from mdag_solvers.quantities import find_quantities
+from mdag_solvers.solving import conversion
+from mdag_solvers.solving.chain import Choice
+from mdag_solvers.solving.host import Host
+from mdag_solvers.solving.solution import Solution, error_dict, quantity_dict
+
+MAX_OPERATIONS = 500
+
+
+def offered_solvers(default: Choice, host: Host) -> dict[str, Choice]:
+    """Return what a request may name: what the server was started with, and the bundled models."""
+    choices = {spec.name: Choice(spec.name) for spec in host.solvers.values() if spec.languages}
+    links = default.links(host) if any(default) else []
+    names = [host.load_solver(link.solver, link.model, "", link.base_url).name for link in links]
+    return ({",".join(names): default} if names else {}) | choices | dict(zip(names, links, strict=True))
+
+
+def run_program(source: str, form: str, text: str, host: Host) -> Solution:
+    """`text` is the problem that the program solves, or empty."""
+    try:
+        quantities = find_quantities(text)
+        program = conversion.read(source, form, host.operators)
+        size = (
+            len(program.operations)
+            if isinstance(program, Graph)
+            else sum(len(s.postfix) for s in program.sides) // 2
+        )
+        if size > MAX_OPERATIONS:
+            raise LimitError(f"the server runs at most {MAX_OPERATIONS} operations", hint="Use `mdag run`.")
+        return Solution(
+            status="solved",
+            execution=execute(program, host.operators),
+            quantities=quantities,
+            text=text,
+        )
+    except MdagError as error:
+        return Solution(status="error", error=error)
+
+
+def quantities_of(text: str) -> dict[str, Any]:
+    try:
+        return {"quantities": [*map(quantity_dict, find_quantities(text))]}
+    except MdagError as error:
+        return {"quantities": [], "error": error_dict(error)}
