@@ -65,7 +65,9 @@ class Signature:
             if inputs > operands:
                 break
         counts = ", ".join(map(str, self.shapes(3))) + (", …" if self.is_family else "")
-        raise GrammarError(f"{self.name} takes {counts} operand{'s' * (counts != '1')}, not {operands}")
+        raise GrammarError(
+            f"{self.name} takes {counts} operand{'' if counts == '1' else 's'}, not {operands}"
+        )
 
 
 Signatures = Mapping[str, Signature]
@@ -82,4 +84,6 @@ def check_shape(signatures: Signatures, name: str, operands: int, outputs: int) 
     """Raise GrammarError unless the operator exists and has this shape."""
     expected = look_up(signatures, name).output_count(operands)
     if expected != outputs:
-        raise GrammarError(f"{name} gives {expected} result{'s' * (expected != 1)} here, not {outputs}")
+        raise GrammarError(
+            f"{name} gives {expected} result{'' if expected == 1 else 's'} here, not {outputs}"
+        )

@@ -157,7 +157,9 @@ def to_tree(program: Program, signatures: Signatures) -> tuple[str, ...]:
     names |= dict(zip(program.unknowns, UNKNOWNS, strict=False))
     tokens: list[str] = []
     for number, (left, right) in enumerate(program.equations, 1):
-        tokens += [*[";"] * (number < len(program.equations)), "=", *words(left, names), *words(right, names)]
+        if number < len(program.equations):
+            tokens.append(";")
+        tokens += ["=", *words(left, names), *words(right, names)]
     if program.answer:
         tokens += [RETURN, *dict.fromkeys(names[name] for name in program.answer)]
     return (*tokens, EOO)

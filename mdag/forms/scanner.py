@@ -113,7 +113,8 @@ def _read(kind: str, word: str, start: int, end: int, in_call: bool) -> list[Tok
             return [number(word.replace(",", ""))]
         case "raised":
             digits = word.translate(_LOWERED)
-            return [sign("^"), *[sign("-")] * digits.startswith("-"), number(digits.lstrip("-"))]
+            minus = [sign("-")] if digits.startswith("-") else []
+            return [sign("^"), *minus, number(digits.lstrip("-"))]
         case "name" if word.isidentifier():
             return [Token("name", "pi" if word == "π" else word, start, end)]
         case "sign":

@@ -15,7 +15,7 @@ _MAX_TERMS = 200
 
 
 class Coefficient(NamedTuple):
-    """A literal, or a name with a sign. Signs wait, so that a - b needs no `neg` step."""
+    """A literal, or a name with a sign. The sign is carried along, so that a - b needs no `neg` step."""
 
     operand: Operand
     negative: bool = False

@@ -34,7 +34,9 @@ def simplified(graph: Graph) -> Graph:
                 b = negated(b) if step.operator == "sub" else b
                 results = [algebra.sum(a, b)]
                 if a.negative != b.negative and isinstance(a.operand, str) and isinstance(b.operand, str):
-                    turned[results[0].operand] = (a.operand, b.operand)[:: 1 if a.negative else -1]
+                    turned[results[0].operand] = (
+                        (a.operand, b.operand) if a.negative else (b.operand, a.operand)
+                    )
             case "mul", [a, b]:
                 results = [algebra.product(a, b) if 0 not in (a.operand, b.operand) else ZERO]
             case "div", [a, b]:

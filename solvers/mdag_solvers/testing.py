@@ -10,7 +10,7 @@ from mdag import DataError, GrammarError, LimitError, MdagError, PluginError
 from mdag_operators import Registry, Value, operator
 from mdag_solvers.plugin import Candidate, Solver, SolverSpec
 from mdag_solvers.quantities import find_quantities
-from mdag_solvers.solving.asking import pose
+from mdag_solvers.solving.asking import make_problem
 from mdag_solvers.solving.host import Host, LoadedSolver, default_host
 
 __all__ = ["SolverFailure", "check_solver"]
@@ -76,7 +76,7 @@ def check_solver(
 
 def _ask(solver: Solver, text: str, registry: Registry, beam: int) -> list[Candidate]:
     rules = LoadedSolver.of("", solver).quantity_rules
-    problem, run = pose(text, find_quantities(text, rules=rules), registry, beam)
+    problem, run = make_problem(text, find_quantities(text, rules=rules), registry, beam)
     where = f"on {text[:80]!r}"
     try:
         candidates = list(solver.propose(problem))

@@ -13,11 +13,11 @@ from mdag import DataError, LimitError, to_tree
 from mdag_plugins.ns_solver.config import LOCATIONS
 from mdag_plugins.ns_solver.inputs import read_text
 from mdag_solvers import Host
-from mdag_solvers.cli.scoring import figure, predict_together
+from mdag_solvers.cli.scoring import figure, predict_in_parallel
 from mdag_solvers.datasets.labels import make_example
 from mdag_solvers.datasets.reading import read_files
 from mdag_solvers.evaluation.scores import accuracy, paired_test
-from mdag_solvers.training.devices import join_team
+from mdag_solvers.training.devices import start_distributed
 from mdag_solvers.training.run import train
 from mdag_solvers.training.settings import read_settings
 
@@ -56,23 +56,23 @@ def predictor_scores(solver, rows, host):
 def main(data, output):
     host, settings = Host(discover=False), read_settings(RECIPE, {}, data)
     rows, results = read_files([data / "math23k/math23k_test.json"], host.formats.values()), {}
-    with join_team() as team:
+    with start_distributed() as processes:
         for name, off in VARIANTS.items():
             train(
                 replace(settings, options=settings.options | dict.fromkeys(off, False)),
                 output / name,
                 host,
-                team,
+                processes,
             )
-            results[name] = predict_together(
-                rows, team, solver=None, model=str(output / name), beam=1, host=host
+            results[name] = predict_in_parallel(
+                rows, processes, solver=None, model=str(output / name), beam=1, host=host
             )
-            if team.rank == 0:
+            if processes.rank == 0:
                 p_value = paired_test(results["all"], results[name])["p_value"]
                 print(name, *figure(accuracy(results[name])), f"p = {p_value:.2g}", sep=" | ", flush=True)
-        if team.rank == 0:
+        if processes.rank == 0:
             for name, score in predictor_scores(
-                host.load_solver(None, output / "all", "zh")[1], rows, host
+                host.load_solver(None, output / "all", "zh").solver, rows, host
             ).items():
                 print(name, score, sep=" | ")
 

@@ -15,13 +15,13 @@ from mdag_plugins.llm.local import LocalModel
 from mdag_plugins.llm.prompt import conversation
 from mdag_solvers import find_quantities
 from mdag_solvers.generators.situations import generate_situations
-from mdag_solvers.solving.asking import pose
+from mdag_solvers.solving.asking import make_problem
 
 
 def main(name="HuggingFaceTB/SmolLM2-135M-Instruct"):
     model, registry, counts = LocalModel(name), Registry(), Counter()
     for row in islice(generate_situations(random.Random(0), stories=True), 200):
-        problem, _ = pose(row.text, find_quantities(row.text), registry, 1)
+        problem, _ = make_problem(row.text, find_quantities(row.text), registry, 1)
         size = len(problem.quantities)
         reply = model.complete(conversation(problem), grammar_of(problem.signatures, size))
         counts.update(replies=1, ended=not reply.is_cut)

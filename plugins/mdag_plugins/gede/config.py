@@ -13,7 +13,7 @@ from mdag_solvers.plugin import Checkpoint
 
 BOS = "[BOS]"
 EQUALS = "[=]"
-REFUSALS = {"question": EOO, "fact": EOS}  # no program starts so; one that would says what the text lacks
+REFUSALS = {"question": EOO, "fact": EOS}  # a first token that says what the text lacks
 Mode = Literal["cached", "full", "once"]  # how the operations so far are encoded; `once` leaves them out
 HIDDEN = -1e9  # the bias on a token that must not be seen
 VERSION = 1

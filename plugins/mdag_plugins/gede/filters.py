@@ -12,11 +12,17 @@ _INVERSES = {"add": "sub", "mul": "div"}
 def _gives_back(operation: Operation, made: Mapping[str, Operation]) -> bool:
     """Say whether it undoes an earlier operation, as (a + b) - b, (a - b) + b and a - (a - b) do."""
     operator, left, right = operation
-    first, second = made.get(left, ("",)), made.get(right, ("",))
-    if inverse := _INVERSES.get(operator):
-        return first[::2] == (inverse, right) or second[::2] == (inverse, left)
+    if operator in _INVERSES:
+        inverse = _INVERSES[operator]
+        return any(
+            earlier[0] == inverse and earlier[-1] == other
+            for name, other in ((left, right), (right, left))
+            if (earlier := made.get(name))
+        )
     if operator in _INVERSES.values():
-        return (_INVERSES.get(first[0]) == operator and right in first[1:]) or second[:2] == (operator, left)
+        first, second = made.get(left, ("",)), made.get(right, ("",))
+        removes_a_term = _INVERSES.get(first[0]) == operator and right in first[1:]
+        return removes_a_term or (second[0] == operator and second[1] == left)
     return False
 
 

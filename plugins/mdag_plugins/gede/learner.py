@@ -155,9 +155,8 @@ class GedeLearner:
         return [targets.refusal(text, self.inputs)]
 
     def size(self, item: list[targets.View]) -> int:
-        return len(item[-1].context.ids) + len(item[-1].operations[0]) * (
-            self.inputs.config.dialect == "tree"
-        )
+        tree = item[-1].operations[0] if self.inputs.config.dialect == "tree" else ()
+        return len(item[-1].context.ids) + len(tree)
 
     def collate(self, items: Sequence[list[targets.View]]) -> dict[str, torch.Tensor]:
         return targets.collate([view for item in items for view in item], self.inputs)
@@ -168,7 +167,7 @@ class GedeLearner:
             if parameter.requires_grad:
                 pretrained = name.startswith("encoder.") and name != "encoder.own"
                 rate = self.options.encoder_rate if pretrained else self.options.decoder_rate
-                decay = 0.01 * (parameter.dim() > 1)
+                decay = 0.01 if parameter.dim() > 1 else 0.0
                 if self.fine_tuning and name == "decoder.symbols":
                     rate, decay = _NEW_SYMBOL_RATE, 0
                 groups.setdefault((rate, decay), []).append(parameter)

@@ -13,7 +13,7 @@ _ENCODERS = {
     "en": "sentence-transformers/all-MiniLM-L12-v2",
     "zh": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
-_GENTLE: dict[str, Any] = {"encoder_rate": 3e-5, "decoder_rate": 1.5e-4, "dropout": 0}
+_FINE_TUNING: dict[str, Any] = {"encoder_rate": 3e-5, "decoder_rate": 1.5e-4, "dropout": 0}
 _FIXED_BY_CHECKPOINT = ("encoder", "layers", "mode", "static", "dialect", "max_size", "max_quantities")
 
 
@@ -37,5 +37,5 @@ class Options:
 def read_options(given: Mapping[str, Any], languages: list[str], *, fine_tuning: bool) -> Options:
     """Check the user's options. Fine-tuning has gentler defaults, so that old skills stay."""
     check_options("gede", Options, given, _FIXED_BY_CHECKPOINT if fine_tuning else ())
-    gentle = _GENTLE if fine_tuning else {}
+    gentle = _FINE_TUNING if fine_tuning else {}
     return Options(**{"encoder": _ENCODERS[max(languages, default="en")], **gentle, **given})

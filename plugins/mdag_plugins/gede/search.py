@@ -118,9 +118,9 @@ class Search:
 
     def _extensions(self, beam: Beam, memory: Memory) -> Iterator[Beam]:
         operations = self._operations(beam, memory)
-        chances = np.zeros(self.width)  # a dropped operation has next to none
-        chances[: len(operations)] = np.exp([operation.inner_score for operation in operations])
-        scores = log_softmax(chances)[: len(operations)]  # equation 8
+        probabilities = np.zeros(self.width)  # a dropped operation has next to none
+        probabilities[: len(operations)] = np.exp([operation.inner_score for operation in operations])
+        scores = log_softmax(probabilities)[: len(operations)]  # equation 8
         for operation, score in zip(operations, scores.tolist(), strict=True):
             context: Context | None = beam.context
             made = beam.made
@@ -141,7 +141,7 @@ class Search:
         return self._masks[state]
 
     def _operations(self, beam: Beam, memory: Memory) -> list[Draft]:
-        """The inner search. Each finished operation takes one of its K places for good."""
+        """The inner search. A finished operation keeps one of the K places, so the search narrows."""
         hidden, decode = self.reasoner.decoder(beam.context, memory)
         drafts = [Draft((), beam.state)]
         done: list[Draft] = []

@@ -44,7 +44,7 @@ def conversation(problem: Problem) -> list[Message]:
     lines = [problem.text.strip()]
     for quantity in problem.quantities:
         value = format_literal(quantity.value)
-        lines.append(f"{quantity.name} = {value}" + f" ({quantity.text})" * (quantity.text != value))
+        lines.append(f"{quantity.name} = {value}" + ("" if quantity.text == value else f" ({quantity.text})"))
     return [*messages, {"role": "user", "content": "\n".join(lines)}]
 
 

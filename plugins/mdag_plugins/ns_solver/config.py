@@ -60,10 +60,10 @@ class Config:
         }
         return TreeGrammar(shared, quantities, constants=constants, max_nodes=self.max_nodes)
 
-    def twins(self, quantities: Sequence[Quantity]) -> list[tuple[int, ...]]:
+    def equal_tokens(self, quantities: Sequence[Quantity]) -> list[tuple[int, ...]]:
         """Return, for each token's number, those of the quantities and constants that have its value.
 
-        A label gives values and not their sources, so twins count as one choice, with one embedding.
+        A label gives values and not their sources, so these count as one choice, with one embedding.
         """
         values = [*self._values, *(quantity.value for quantity in quantities)]
         groups: dict[Operand, tuple[int, ...]] = {}

@@ -160,7 +160,7 @@ class NsLearner:
                 pretrained = ".encoder." in name and not name.endswith(".own")
                 rate, decay = (
                     self.options.encoder_rate if pretrained else self.options.rate,
-                    _DECAY * (parameter.dim() > 1),
+                    _DECAY if parameter.dim() > 1 else 0.0,
                 )
                 if self.fine_tuning and name.endswith("programmer.symbols"):
                     rate, decay = _NEW_SYMBOL_RATE, 0

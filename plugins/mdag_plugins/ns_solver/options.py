@@ -14,7 +14,7 @@ GRU = "gru"
 _SIZE = {"range": (1, 4096)}
 _WEIGHT = {"range": (0, 100)}
 _PRETRAINED: dict[str, Any] = {"dropout": 0.1}
-_GENTLE: dict[str, Any] = {"encoder_rate": 3e-5, "rate": 1.5e-4, "dropout": 0}
+_FINE_TUNING: dict[str, Any] = {"encoder_rate": 3e-5, "rate": 1.5e-4, "dropout": 0}
 _FIXED_BY_CHECKPOINT = ("encoder", "layers", "embedding", "hidden", "min_count", "max_quantities")
 
 
@@ -49,4 +49,4 @@ def read_options(given: Mapping[str, Any], *, fine_tuning: bool) -> Options:
     is_gru = given.get("encoder", GRU) == GRU
     for name in {"layers"} & given.keys() if is_gru else {"embedding", "min_count"} & given.keys():
         raise DataError(f"the option {name} does not apply to the encoder {given.get('encoder', GRU)}")
-    return Options(**{**(_GENTLE if fine_tuning else {} if is_gru else _PRETRAINED), **given})
+    return Options(**{**(_FINE_TUNING if fine_tuning else {} if is_gru else _PRETRAINED), **given})

@@ -112,7 +112,7 @@ class Programmer(nn.Module):
     ) -> Tensor:
         """Return every node's logits [N, C], given the true tokens above and before it.
 
-        `accepted`, [N, C], marks each node's token and its twins.
+        `accepted`, [N, C], marks each node's token and those of equal value.
         """
         count, shares = len(self.symbols), accepted / accepted.sum(1, keepdim=True)
         quantities = table[:, count:].index_select(0, forest.row)

@@ -16,10 +16,10 @@ from mdag_plugins.ns_solver.inputs import Text
 from mdag_solvers.neural import Array, Runtime, log_softmax
 from mdag_solvers.plugin import Candidate
 
-_HOPELESS = 12.0  # a beam this far, in log-probability, behind a finished program is dropped
+_MOST_BEHIND = 12.0  # a beam this far, in log-probability, behind a finished program is dropped
 
 
-class Reading(NamedTuple):
+class Encoding(NamedTuple):
     """What the reader made of a problem: see `Network.encode`."""
 
     goal: Array
@@ -30,13 +30,14 @@ class Reading(NamedTuple):
     predictions: dict[str, Array]
 
 
-def read(runtime: Runtime, config: Config, text: Text) -> Reading:
+def read(runtime: Runtime, config: Config, text: Text) -> Encoding:
     outputs = runtime.run(
         "reader", **{name: np.array(part, np.int64) for name, part in text._asdict().items()}
     )
-    names = ["count", "locations"] * config.predicts_numbers + ["constants"] * config.predicts_constants
+    names = ["count", "locations"] if config.predicts_numbers else []
+    names += ["constants"] if config.predicts_constants else []
     goal, states, keys, choices, table, *logits = outputs
-    return Reading(
+    return Encoding(
         goal[0], states, keys, choices, table, {n: row[0] for n, row in zip(names, logits, strict=True)}
     )
 
@@ -63,17 +64,17 @@ class Search:
         self,
         runtime: Runtime,
         config: Config,
-        reading: Reading,
+        encoding: Encoding,
         grammar: TreeGrammar,
-        twins: list[tuple[int, ...]],
+        equal_tokens: list[tuple[int, ...]],
     ) -> None:
-        self.runtime, self.config, self.reading, self.grammar = runtime, config, reading, grammar
-        self.twins = twins
+        self.runtime, self.config, self.encoding, self.grammar = runtime, config, encoding, grammar
+        self.equal_tokens = equal_tokens
         self._masks: dict[Any, tuple[tuple[str, ...], list[int]]] = {}
 
     def run(self, width: int) -> list[Candidate]:
         """Return the programs that finished, the likeliest first."""
-        goal = self.reading.goal
+        goal = self.encoding.goal
         beams = [Beam(Opening(np.zeros(3 * len(goal), np.float32), ROOT, goal), self.grammar.start)]
         finished: list[Candidate] = []
         while beams:
@@ -92,7 +93,7 @@ class Search:
             finished.sort(key=lambda candidate: -candidate.score)
             if finished:
                 floor = max(
-                    [finished[0].score - _HOPELESS, *(c.score for c in finished[2 * width - 1 :][:1])]
+                    [finished[0].score - _MOST_BEHIND, *(c.score for c in finished[2 * width - 1 :][:1])]
                 )
                 beams = [beam for beam in beams if beam.log_prob > floor]
         return finished
@@ -100,9 +101,9 @@ class Search:
     def _expand(self, openings: list[Opening]) -> list[Array]:
         return self.runtime.run(
             "programmer",
-            states=self.reading.states,
-            keys=self.reading.keys,
-            choices=self.reading.choices,
+            states=self.encoding.states,
+            keys=self.encoding.keys,
+            choices=self.encoding.choices,
             parent=np.stack([opening.parent for opening in openings]),
             slot=np.array([opening.slot for opening in openings], np.int64),
             before=np.stack([opening.before for opening in openings]),
@@ -115,23 +116,27 @@ class Search:
         return self._masks[state]
 
     def _options(self, beams: list[Beam], logits: Array) -> list[tuple[float, int, str]]:
-        """Return every next token with its beam, the likeliest first. One twin stands for all."""
+        """Return every next token with its beam, the likeliest first. Tokens of equal value count as one."""
         options = []
         for row, beam in enumerate(beams):
             tokens, numbers = self._mask(beam.state)
-            chances = np.exp(log_softmax(logits[row, numbers].astype(np.float64))).tolist()
+            probabilities = np.exp(log_softmax(logits[row, numbers].astype(np.float64))).tolist()
             choices: dict[tuple[int, ...], tuple[float, str]] = {}
-            for chance, token, number in sorted(zip(chances, tokens, numbers, strict=True), reverse=True):
-                so_far, likeliest = choices.get(self.twins[number], (0.0, token))
-                choices[self.twins[number]] = so_far + chance, likeliest
+            for probability, token, number in sorted(
+                zip(probabilities, tokens, numbers, strict=True), reverse=True
+            ):
+                so_far, likeliest = choices.get(self.equal_tokens[number], (0.0, token))
+                choices[self.equal_tokens[number]] = so_far + probability, likeliest
             options += [
-                (beam.log_prob + math.log(chance), row, token) for chance, token in choices.values() if chance
+                (beam.log_prob + math.log(probability), row, token)
+                for probability, token in choices.values()
+                if probability
             ]
         return sorted(options, key=lambda option: -option[0])
 
     def _fill(self, opening: Opening, token: str, seen: Array) -> Opening:
         """Put a token in its place, and return the next one."""
-        subtree = self.reading.table[[*self.twins[self.config.numbers[token]]]].mean(0)
+        subtree = self.encoding.table[[*self.equal_tokens[self.config.numbers[token]]]].mean(0)
         if token in self.config.arities:
             later = self.config.arities[token] - 1
             return Opening(np.concatenate([seen, subtree]), 0, np.zeros_like(subtree), later, opening)

@@ -8,7 +8,7 @@ import numpy as np
 
 from mdag_plugins.ns_solver.config import Config, read_config
 from mdag_plugins.ns_solver.inputs import read_text
-from mdag_plugins.ns_solver.search import Reading, Search, read
+from mdag_plugins.ns_solver.search import Encoding, Search, read
 from mdag_plugins.ns_solver.words import Vocabulary, read_vocabulary
 from mdag_solvers.neural import Runtime, load_runtime
 from mdag_solvers.plugin import Candidate, Checkpoint, Problem, open_checkpoint
@@ -25,12 +25,12 @@ class NsSolver:
         self.quantity_rules = checkpoint and checkpoint.quantity_rules
         self.ranking = checkpoint and checkpoint.ranking
 
-    def read(self, problem: Problem) -> Reading:
+    def read(self, problem: Problem) -> Encoding:
         return read(self.runtime, self.config, read_text(problem, self.config, self.vocabulary))
 
-    def constants(self, reading: Reading) -> list[str]:
+    def constants(self, encoding: Encoding) -> list[str]:
         """Narrow the symbol table to the predicted constants and the three next likeliest (section 3.2)."""
-        if (logits := reading.predictions.get("constants")) is None:
+        if (logits := encoding.predictions.get("constants")) is None:
             return self.config.constants
         likeliest = np.argsort(-logits, kind="stable")[: int((logits > 0).sum()) + _SPARE_CONSTANTS]
         return [self.config.constants[index] for index in likeliest]
@@ -38,10 +38,10 @@ class NsSolver:
     def propose(self, problem: Problem) -> list[Candidate]:
         if not problem.quantities:
             return []
-        reading = self.read(problem)
-        grammar = self.config.grammar(problem.signatures, len(problem.quantities), self.constants(reading))
-        twins = self.config.twins(problem.quantities)
-        return Search(self.runtime, self.config, reading, grammar, twins).run(problem.beam)
+        encoding = self.read(problem)
+        grammar = self.config.grammar(problem.signatures, len(problem.quantities), self.constants(encoding))
+        equal_tokens = self.config.equal_tokens(problem.quantities)
+        return Search(self.runtime, self.config, encoding, grammar, equal_tokens).run(problem.beam)
 
 
 def load(model: str | Path) -> NsSolver:

@@ -30,7 +30,7 @@ class Node(NamedTuple):
 class Item(NamedTuple):
     text: Text
     nodes: tuple[Node, ...]
-    twins: tuple[tuple[int, ...], ...]  # of each node's token
+    equal_tokens: tuple[tuple[int, ...], ...]  # of each node's token
     tags: tuple[int, ...] = ()
 
 
@@ -67,8 +67,8 @@ def make_item(
 ) -> Item:
     text, tokens = read_text(example, config, vocabulary), to_tree(example.program, signatures)
     config.grammar(signatures, len(example.quantities), config.constants).validate(tokens)
-    nodes, twins = lay_out(tokens, config), config.twins(example.quantities)
-    return Item(text, nodes, tuple(twins[node.token] for node in nodes))
+    nodes, equal_tokens = lay_out(tokens, config), config.equal_tokens(example.quantities)
+    return Item(text, nodes, tuple(equal_tokens[node.token] for node in nodes))
 
 
 def collate(items: Sequence[Item], config: Config) -> dict[str, torch.Tensor]:
@@ -95,13 +95,13 @@ def collate(items: Sequence[Item], config: Config) -> dict[str, torch.Tensor]:
             earlier.append([start + sibling for sibling in node.earlier])
     names = ("row", "place", "token", "slot", "depth", "height", "parent", "last")
     trees, symbols = padded([[node.token for node in item.nodes] for item in items], -1), len(config.symbols)
-    twins = padded([twins for item in items for twins in item.twins], -1)
+    equal_tokens = padded([equal_tokens for item in items for equal_tokens in item.equal_tokens], -1)
     return dict(zip(names, torch.tensor(columns).unbind(1), strict=True)) | {
         "earlier": padded(earlier, -1),
         "ids": padded([item.text.ids for item in items], -1),
         "markers": markers,
         "traits": traits.view(len(items), -1, 3),
-        "accepted": (twins.unsqueeze(-1) == torch.arange(symbols + markers.shape[1])).any(1),
+        "accepted": (equal_tokens.unsqueeze(-1) == torch.arange(symbols + markers.shape[1])).any(1),
         "constants": (trees.unsqueeze(-1) == torch.arange(symbols - len(config.constants), symbols)).any(1),
         "trees": trees,
         "tags": padded([item.tags for item in items], -1),

@@ -36,7 +36,9 @@ base_url_option = click.option(
     help="An OpenAI-compatible server for the llm solver. Problems are sent to it.",
 )
 language_option = click.option(
-    "--language", type=click.Choice(LANGUAGES), help="The language of the steps. By default, the problem's."
+    "--language",
+    type=click.Choice(LANGUAGES),
+    help="The language of the steps. By default, the problem's.",
 )
 beam_option = click.option(
     "--beam",
@@ -115,7 +117,7 @@ def load_host() -> Host:
     return host
 
 
-def require_apart(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> None:
+def refuse_overwriting(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> None:
     """Refuse to write over a file that is being read, or twice to one file."""
     taken = {path.resolve() for path in inputs if str(path) != "-"}
     for path in filter(None, outputs):

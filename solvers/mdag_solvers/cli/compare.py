@@ -15,15 +15,15 @@ from mdag_solvers.cli.common import (
     beam_option,
     encoding_option,
     load_host,
+    refuse_overwriting,
     reports,
-    require_apart,
     table,
 )
 from mdag_solvers.cli.scoring import (
     figure,
     files_argument,
-    predict_together,
-    scoring_team,
+    predict_in_parallel,
+    scoring_processes,
     seen_option,
     wordings_of,
     write_records,
@@ -32,7 +32,7 @@ from mdag_solvers.datasets.reading import read_files
 from mdag_solvers.evaluation.plot import plotter
 from mdag_solvers.evaluation.predictions import require_answers
 from mdag_solvers.evaluation.scores import paired_test, summarise
-from mdag_solvers.solving.chain import Choice
+from mdag_solvers.solving.chain import SolverChoice
 from mdag_solvers.support.progress import is_first_process
 
 _PAIR = "{first} alone gets {only_first} rows, {second} alone {only_second}: p = {p_value:.3g} (McNemar)."
@@ -61,24 +61,24 @@ def compare(
     encoding: str | None,
 ) -> Result:
     """Score two or more solvers on the same rows, with a paired test of each two."""
-    entrants: dict[str, tuple[str | None, str | None]] = {name: (None, name) for name in models}
-    entrants = {name: (name.partition("=")[0], name.partition("=")[2] or None) for name in solvers} | entrants
-    if len(entrants) < 2:
+    compared: dict[str, tuple[str | None, str | None]] = {name: (None, name) for name in models}
+    compared = {name: (name.partition("=")[0], name.partition("=")[2] or None) for name in solvers} | compared
+    if len(compared) < 2:
         raise click.UsageError("Name at least two different solvers or models.")
-    require_apart([plot, differences], [*files, *seen])
+    refuse_overwriting([plot, differences], [*files, *seen])
     draw: Callable[[Any], None] | None = plotter(plot) if plot else None
     host = load_host()
     rows = read_files(files, host.formats.values(), encoding)
     require_answers(rows)
-    for solver, model in entrants.values():  # so that the last one's typo does not cost the first one's run
-        Choice(solver, model).load(host)
+    for solver, model in compared.values():  # so that the last one's typo does not cost the first one's run
+        SolverChoice(solver, model).load(host)
     wordings = wordings_of(seen, host, encoding)
-    with scoring_team() as team:
+    with scoring_processes() as processes:
         results = {
-            name: predict_together(
-                rows, team, solver=solver, model=model, beam=beam, host=host, seen=wordings
+            name: predict_in_parallel(
+                rows, processes, solver=solver, model=model, beam=beam, host=host, seen=wordings
             )
-            for name, (solver, model) in entrants.items()
+            for name, (solver, model) in compared.items()
         }
     summaries = {name: summarise(predictions, beam) for name, predictions in results.items()}
     pairs = [
@@ -106,5 +106,6 @@ def compare(
     for row in differing[:10]:
         winners = ", ".join(name for name, prediction in row["solvers"].items() if prediction["correct"])
         lines.append(f"{row['place']}: only {winners}: {row['text'][:70]!r}")
-    lines += [f"… and {len(differing) - 10:,} more, which --differences writes."] * (len(differing) > 10)
+    if len(differing) > 10:
+        lines.append(f"… and {len(differing) - 10:,} more, which --differences writes.")
     return Result({"solvers": summaries, "pairs": pairs, "differences": differing}, "\n".join(lines))

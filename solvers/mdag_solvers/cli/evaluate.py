@@ -15,15 +15,15 @@ from mdag_solvers.cli.common import (
     encoding_option,
     load_host,
     model_option,
+    refuse_overwriting,
     reports,
-    require_apart,
     solver_option,
 )
 from mdag_solvers.cli.scoring import (
     describe_summary,
     files_argument,
-    predict_together,
-    scoring_team,
+    predict_in_parallel,
+    scoring_processes,
     seen_option,
     wordings_of,
     write_records,
@@ -44,17 +44,23 @@ def _cross_validate(
 ) -> list[Prediction]:
     """Train on all folds but one, with a dev share of them, and score that one; for each fold."""
     predictions = []
-    with scoring_team(trains=True) as team:
+    with scoring_processes(trains=True) as processes:
         from mdag_solvers.training.run import train
 
-        assert team is not None
+        assert processes is not None
         for number, fold in enumerate(folds, 1):
             note(f"Fold {number} of {len(folds)}")
             rest = [row for other in folds if other is not fold for row in other]
-            train(settings, output / f"fold-{number}", host, team, rest)
+            train(settings, output / f"fold-{number}", host, processes, rest)
             seen = wordings_of(settings.train, host, settings.encoding or None, rest)
-            scored = predict_together(
-                fold, team, solver=None, model=str(output / f"fold-{number}"), beam=beam, host=host, seen=seen
+            scored = predict_in_parallel(
+                fold,
+                processes,
+                solver=None,
+                model=str(output / f"fold-{number}"),
+                beam=beam,
+                host=host,
+                seen=seen,
             )
             predictions += [prediction | {"fold": number} for prediction in scored]
             host.unload()
@@ -105,7 +111,7 @@ def evaluate(
             "--folds needs --output, and takes no --model or --train. "
             "Only with it are there --output, --config, --data-dir, --from, --set and --seed."
         )
-    require_apart([predictions], [*files, *seen, *filter(None, [config])])
+    refuse_overwriting([predictions], [*files, *seen, *filter(None, [config])])
     host = load_host()
     parts = [read_files([path], host.formats.values(), encoding) for path in files]
     rows = [row for part in parts for row in part]
@@ -115,10 +121,10 @@ def evaluate(
         settings = read_settings(config, {k: v for k, v in flags.items() if v is not None}, data_dir)
         results = _cross_validate(split_folds(parts, folds, settings.seed), settings, output, beam, host)
     else:
-        with scoring_team() as team:
-            results = predict_together(
+        with scoring_processes() as processes:
+            results = predict_in_parallel(
                 rows,
-                team,
+                processes,
                 solver=solver,
                 model=model,
                 base_url=base_url,

@@ -33,7 +33,10 @@ def _source(file: Path | None, expr: str | None, encoding: str | None) -> tuple[
 @_file
 @_expr
 @click.option(
-    "--format", "layout", type=click.Choice([*FORMATS]), help="How the steps are written.  [default: text]"
+    "--format",
+    "layout",
+    type=click.Choice([*FORMATS]),
+    help="How the steps are written.  [default: text]",
 )
 @language_option
 @encoding_option
@@ -54,7 +57,10 @@ def run(
     "--to", "target", type=click.Choice(conversion.TARGETS), required=True, help="The form to write."
 )
 @click.option(
-    "--from", "form", type=click.Choice(conversion.SOURCES), help="The form to read, if not the usual one."
+    "--from",
+    "form",
+    type=click.Choice(conversion.SOURCES),
+    help="The form to read, if not the usual one.",
 )
 @click.option("--values/--names", default=None, help="Write a formula's inputs as numbers or as names.")
 @click.option(

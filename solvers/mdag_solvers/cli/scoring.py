@@ -25,7 +25,7 @@ from mdag_solvers.support.progress import is_first_process
 from mdag_solvers.support.storage import write_file
 
 if TYPE_CHECKING:
-    from mdag_solvers.training.devices import Team
+    from mdag_solvers.training.devices import Processes
 
 files_argument = click.argument("files", type=FILE, nargs=-1, required=True)
 seen_option = click.option(
@@ -34,23 +34,23 @@ seen_option = click.option(
 
 
 @contextmanager
-def scoring_team(*, trains: bool = False) -> Iterator[Team | None]:
+def scoring_processes(*, trains: bool = False) -> Iterator[Processes | None]:
     """Join torchrun's processes. Scoring in one process needs no torch."""
     if not trains and os.environ.get("WORLD_SIZE", "1") == "1":
         yield None
         return
     with needs_training_extra():
-        from mdag_solvers.training.devices import join_team
+        from mdag_solvers.training.devices import start_distributed
 
-    with join_team() as team:
-        yield team
+    with start_distributed() as processes:
+        yield processes
 
 
-def predict_together(rows: Sequence[Row], team: Team | None, **options: Any) -> list[Prediction]:
-    if team is None:
+def predict_in_parallel(rows: Sequence[Row], processes: Processes | None, **options: Any) -> list[Prediction]:
+    if processes is None:
         return predict(rows, **options)
-    parts = team.gather(predict(rows[team.rank :: team.size], **options))
-    return [parts[index % team.size][index // team.size] for index in range(len(rows))]
+    parts = processes.gather(predict(rows[processes.rank :: processes.size], **options))
+    return [parts[index % processes.size][index // processes.size] for index in range(len(rows))]
 
 
 def wordings_of(
@@ -97,7 +97,7 @@ def describe_summary(summary: dict[str, Any]) -> str:
         )
     )
     for rule in summary["matching"]:
-        relative = f" or {rule['relative']:.1%}" * bool(rule["relative"])
+        relative = f" or {rule['relative']:.1%}" if rule["relative"] else ""
         lines.append(
             f"{rule['rows']:,} rows are right if {rule['meaning']}, within {rule['absolute']}{relative}."
         )

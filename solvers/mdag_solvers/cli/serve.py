@@ -18,7 +18,7 @@ from mdag_solvers.cli.common import (
     reports,
     solver_option,
 )
-from mdag_solvers.solving.chain import Choice
+from mdag_solvers.solving.chain import SolverChoice
 from mdag_solvers.support.progress import note
 
 
@@ -57,7 +57,7 @@ def serve(address: str, port: int, solver: str | None, model: str | None, base_u
 
     with _listen(address, port) as listener:
         bound, port = listener.getsockname()[:2]
-        app = create_app(load_host(), Choice(solver, model, base_url), loopback=is_loopback(bound))
+        app = create_app(load_host(), SolverChoice(solver, model, base_url), loopback=is_loopback(bound))
         url = f"http://[{bound}]:{port}" if ":" in bound else f"http://{bound}:{port}"
         if not is_loopback(bound):
             note("Warning: there is no login. Anyone who can reach this address can use the solvers.")

@@ -17,14 +17,14 @@ from mdag_solvers.cli.common import (
     language_option,
     load_host,
     model_option,
+    refuse_overwriting,
     reports,
-    require_apart,
     solver_option,
 )
 from mdag_solvers.explaining.rendering import FORMATS
 from mdag_solvers.quantities import find_quantities
 from mdag_solvers.solving import problems
-from mdag_solvers.solving.chain import Choice
+from mdag_solvers.solving.chain import SolverChoice
 from mdag_solvers.solving.solution import Solution, quantity_dict
 from mdag_solvers.support.files import read_text
 from mdag_solvers.support.progress import note
@@ -92,7 +92,7 @@ def solve(
         raise click.UsageError(
             f"A file's results are {' or '.join(_TABLES)}; a problem's, {', '.join(FORMATS)}."
         )
-    choice = Choice(solver, model, base_url)
+    choice = SolverChoice(solver, model, base_url)
     if source is None:
         return problems.solve(_text(words, encoding), **choice._asdict(), beam=beam, host=load_host())
 
@@ -100,8 +100,8 @@ def solve(
     suffix = output.suffix.lower() if output else ""
     if suffix in (".xlsx", ".xls", ".ods"):
         raise click.UsageError("Results are written as .csv, which spreadsheets open, or as .jsonl.")
-    require_apart([output], [source])
-    require_apart([output and journal_of(output)], [source])
+    refuse_overwriting([output], [source])
+    refuse_overwriting([output and journal_of(output)], [source])
     host = load_host()
     sheet = read_sheet(source, host.formats.values(), column, encoding)
     table = Csv(sheet, language) if (layout or suffix[1:]) == "csv" else JsonLines(sheet)
@@ -126,7 +126,8 @@ def quantities(words: tuple[str, ...], encoding: str | None) -> Result:
     """Show the numbers found in a text."""
     found = find_quantities(_text(words, encoding))
     lines = [
-        f"{q.name} = {display(q.value)}" + f'  ("{" ".join(q.text.split())}")' * (q.text != display(q.value))
+        f"{q.name} = {display(q.value)}"
+        + ("" if q.text == display(q.value) else f'  ("{" ".join(q.text.split())}")')
         for q in found
     ]
     return Result({"quantities": [*map(quantity_dict, found)]}, "\n".join(lines) or "No numbers.")

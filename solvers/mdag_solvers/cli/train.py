@@ -102,8 +102,8 @@ def train(
     with needs_training_extra():
         from mdag_solvers.training import devices, run
 
-    with devices.join_team() as team:
-        report = run.train(settings, output, load_host(), team)
+    with devices.start_distributed() as processes:
+        report = run.train(settings, output, load_host(), processes)
     accuracy = report["history"][report["kept_epoch"] - 1]["dev_accuracy"]
     score = "" if accuracy is None else f", with dev accuracy {accuracy:.1%},"
     return Result(report | {"model": str(output)}, f"Saved epoch {report['kept_epoch']}{score} to {output}.")

@@ -20,7 +20,7 @@ _COMMON = """-1 0 1 2 3 4 5 6 7 8 9 10 12 14 16 24 25 26 30 31 36 52 60 90 100 1
     10000 1000000 0.01 0.05 0.1 0.25 0.5 0.2778 3.14 3.6"""
 COMMON_CONSTANTS = frozenset(map(Fraction, _COMMON.split()))
 _MYRIADS = {"万": 10**4, "亿": 10**8}
-_HEADCOUNT = re.compile(
+_SUBJECT_COUNT = re.compile(
     r"(?:(?<=\bthe )|(?<=\bthese )|(?<=\bthose ))[a-z]"  # the two trains
     r"|(?:^|(?<=[.?!] ))[a-z]+ (?!times|more|less|(?:year|month|week|day|hour|minute)s?\b)"  # Two cars go
     r"|\w+ (?:consecutive|even|odd|positive|negative|whole|(?:number|integer|angle|digit)s?)\b",
@@ -37,20 +37,23 @@ def constants_with(extra: Iterable[str]) -> frozenset[Fraction]:
     return COMMON_CONSTANTS.union(filter(None, values.values()))
 
 
-def headcounts(text: str, quantities: Sequence[Quantity]) -> set[str]:
+def subject_counts(text: str, quantities: Sequence[Quantity]) -> set[str]:
     """Name the quantities that only say how many things a problem is about, as in "two numbers"."""
     return {
         quantity.name
         for quantity in quantities
         if quantity.value in (1, 2, 3, 4)
         and quantity.kind == "number"
-        and _HEADCOUNT.match(text, quantity.start)
+        and _SUBJECT_COUNT.match(text, quantity.start)
     }
 
 
 class _Term(NamedTuple):
-    """An operand times 100 ** scale. A label's `20 / 100 * n` must become `20% * n`, so factors
-    of a hundred wait, in the hope that they cancel."""
+    """An operand times 100 ** scale.
+
+    A label's `20 / 100 * n` must become `20% * n`. So a factor of 100 is carried along, and becomes a
+    step only if nothing cancels it.
+    """
 
     operand: Operand
     scale: int = 0
@@ -116,7 +119,7 @@ class Aligner:
                 known[name] = self._named.get(name) or self.term(number)
         for step in graph.operations:
             if step.operator == "mul" and -1 in step.operands and all(v != -1 for v, _ in self._sources()):
-                step = Operation("neg", [step.operands[step.operands[0] == -1]], step.outputs)
+                step = Operation("neg", [step.operands[1 if step.operands[0] == -1 else 0]], step.outputs)
             if step.operator == "pow" and self.unknowns and isinstance(step.operands[1], Fraction):
                 terms = [known.get(step.operands[0]) or self.term(step.operands[0]), _Term(step.operands[1])]
             else:
@@ -173,7 +176,7 @@ class Aligner:
         return self.settle(next(found, None) or self._unwritten_step(answer))
 
     def _unwritten_step(self, number: Fraction) -> _Term:
-        """Find the one step that a label did in its head. Two ways to it would be a guess."""
+        """Add the step that a label leaves out, if exactly one operation gives this number."""
         ways: dict[tuple[str, Fraction, Fraction], list[_Term]] = {}
         for (a, x), (b, y) in permutations(
             [source for source in self._sources() if not source[1].scale][:24], 2

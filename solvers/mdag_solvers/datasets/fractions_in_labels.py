@@ -25,7 +25,7 @@ def _readings(
         yield first, _ONE, below
     elif step.operator == "mul":
         if 12 in step.operands:  # "3 dozen" is one quantity
-            yield _ONE, step.operands[step.operands[0] == 12], Fraction(1, 12)
+            yield _ONE, step.operands[1 if step.operands[0] == 12 else 0], Fraction(1, 12)
         for inner, above in (step.operands, step.operands[::-1]):
             if inner in makers and makers[inner].operator == "div":
                 yield makers[inner].operands[0], above, makers[inner].operands[1]

@@ -30,7 +30,7 @@ from mdag.dialects.grammar import reference_index
 from mdag.forms.infix import parse_equations
 from mdag_operators import Execution, Registry, execute
 from mdag_operators.values import display, to_fraction
-from mdag_solvers.datasets.alignment import COMMON_CONSTANTS, Aligner, headcounts
+from mdag_solvers.datasets.alignment import COMMON_CONSTANTS, Aligner, subject_counts
 from mdag_solvers.datasets.matching import is_close, matches, pick
 from mdag_solvers.datasets.system_order import lower_plainly
 from mdag_solvers.plugin import Example
@@ -161,7 +161,7 @@ def _align_equations(
 ) -> EquationSet:
     names = {name: name if reference_index(name) is None else f"{name}_" for name in label.unknowns}
     unknowns = list(names.values())
-    aligner = Aligner(quantities, constants, unknowns, headcounts(text, quantities))
+    aligner = Aligner(quantities, constants, unknowns, subject_counts(text, quantities))
     graph = from_expressions(label.sides, [*label.inputs, *(Input(name, 0) for name in label.unknowns)])
     aligned = aligner.builder.build(aligner.add_sides(renamed(graph, names)))
     literals = {item.name: item.value for item in aligned.inputs[len(quantities) + len(unknowns) :]}

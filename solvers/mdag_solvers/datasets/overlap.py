@@ -43,7 +43,7 @@ class Wordings:
                 self._holders[pair].append(index)
 
     def _rarest(self, pairs: frozenset[tuple[str, str]]) -> list[tuple[str, str]]:
-        """Two sets that are near must share one of these pairs, so only they need an index."""
+        """Return a text's rarest word pairs. Two near texts must share one, so only these are indexed."""
         return sorted(pairs, key=lambda pair: (self._counts[pair], pair))[: int(len(pairs) * (1 - NEAR)) + 2]
 
     def likeness(self, text: str) -> Likeness | None:

@@ -15,7 +15,7 @@ def _spellings(system: EquationSet) -> Iterator[EquationSet]:
             yield EquationSet(system.inputs, unknowns, signed, system.answer, system.conditions)
 
 
-def _plainness(graph: Graph) -> tuple[int, list[tuple[bool, list[int]]]]:
+def _simplicity(graph: Graph) -> tuple[int, list[tuple[bool, list[int]]]]:
     """Short programs come first, then positive coefficients, then constants and the text's order."""
     places: dict[Operand, set[int]] = {item.name: {place} for place, item in enumerate(graph.inputs)}
     negated: set[Operand] = set()
@@ -33,4 +33,4 @@ def lower_plainly(system: EquationSet) -> Graph:
     """Lower the plainest spelling. Its unknowns may come in another order than the system's."""
     if (len(system.equations), len(system.unknowns)) != (2, 2):
         return lower(system)
-    return min(map(lower, _spellings(system)), key=_plainness)
+    return min(map(lower, _spellings(system)), key=_simplicity)

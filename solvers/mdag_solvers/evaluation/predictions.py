@@ -13,7 +13,7 @@ from mdag_solvers.datasets.matching import matches
 from mdag_solvers.datasets.overlap import Wordings
 from mdag_solvers.generators.generating import answer_text
 from mdag_solvers.plugin.rows import Row
-from mdag_solvers.solving.chain import Choice
+from mdag_solvers.solving.chain import SolverChoice
 from mdag_solvers.solving.host import Host
 from mdag_solvers.solving.rows import solve_row
 from mdag_solvers.support.progress import progress_bar
@@ -49,7 +49,7 @@ def predict(
     seen: Wordings | None = None,
 ) -> list[Prediction]:
     """Return a prediction for each row. `rank` is the place of the first right one of its answers."""
-    choice = Choice(solver, model, base_url)
+    choice = SolverChoice(solver, model, base_url)
     choice.load(host)  # so that no latency includes loading
     if rows and not any(choice):
         solve_row(rows[0], choice, beam, host)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple, Protocol
@@ -75,15 +76,15 @@ def _amount(value: Value, unit: str | None = None, label: str = "") -> Line:
     short = format_decimal(value, 6) if isinstance(value, Fraction) else None
     other_form = (" (= ", formulas.fraction(value), ")") if short and "." in short else ()
     if unit and unit in "$€£" and short:
-        cents = digits(short.lstrip("-") + "0" * (short[-2:-1] == "."))
-        return ("-" * (value < 0) + unit, cents, *other_form)
+        cents = digits(re.sub(r"(\.\d)$", r"\g<1>0", short.lstrip("-")))
+        return (f"-{unit}" if value < 0 else unit, cents, *other_form)
     shown, is_exact = number(value), not is_approximate(value)
     if is_exact and not short:
         shown = joined(shown, "≈", formulas.decimal(value))
     if label:
         return (joined(name(label), "=" if is_exact else "≈", shown), *other_form)
     after = [" " + (singular(unit) if value == 1 else unit)] if unit else []
-    return (*["≈ "] * (not is_exact), shown, *after, *other_form)
+    return (shown, *after, *other_form) if is_exact else ("≈ ", shown, *after)
 
 
 def answer_line(run: Execution, unit: str | None, language: str) -> Line:

@@ -80,8 +80,8 @@ def to_markdown(explanation: Explanation) -> str:
 
 
 def to_latex(explanation: Explanation) -> str:
-    blocks = [f"\\begin{{quote}}\n{_latex((explanation.problem,))}\n\\end{{quote}}"] * bool(
-        explanation.problem
+    blocks = (
+        [f"\\begin{{quote}}\n{_latex((explanation.problem,))}\n\\end{{quote}}"] if explanation.problem else []
     )
     blocks += [rf"\textbf{{{_latex(explanation.answer)}}}", *map(_latex, explanation.notes)]
     for section in explanation.sections:
@@ -93,8 +93,8 @@ def to_latex(explanation: Explanation) -> str:
 
 
 def to_html(explanation: Explanation) -> str:
-    """The classes stop a notebook from reading two prices as one formula."""
-    blocks = [f"<blockquote>{_html((explanation.problem,))}</blockquote>"] * bool(explanation.problem)
+    """The `ignore` classes stop a notebook's MathJax from taking the text between two $ signs for maths."""
+    blocks = [f"<blockquote>{_html((explanation.problem,))}</blockquote>"] if explanation.problem else []
     blocks.append(f"<p><strong>{_html(explanation.answer)}</strong></p>")
     blocks += (f"<p>{_html(note)}</p>" for note in explanation.notes)
     for section in explanation.sections:

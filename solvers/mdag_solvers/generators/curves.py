@@ -45,7 +45,8 @@ def _coefficients(shape: str, kind: str, rng: random.Random) -> list[Fraction]:
         return [a, -a * (first + second), a * first * second]
     if kind in _INTEGRALS:  # any term may be missing
         b *= rng.choice((1, 1, -1))
-        return [value * (rng.random() < 0.72) for value in (a, b if rng.random() < 0.85 else b / abs(b), c)]
+        terms = (a, b if rng.random() < 0.85 else b / abs(b), c)
+        return [value if rng.random() < 0.72 else Fraction(0) for value in terms]
     if shape == "any":
         b = rng.choice((1, -1)) * (b if rng.random() < 0.85 else Fraction(rng.randint(0, 1)))
     else:

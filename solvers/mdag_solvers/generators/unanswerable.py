@@ -10,7 +10,7 @@ from mdag_solvers.generators.editing import SLOT, Story, read_story
 from mdag_solvers.plugin import Example, Unanswerable
 from mdag_solvers.quantities import RULES_VERSION, find_quantities
 
-_NO_QUESTION, _STRANGE_QUESTION = 0.2, 0.13  # the shares tried; the rest lose a fact
+_NO_QUESTION, _UNRELATED_QUESTION = 0.2, 0.13  # the shares tried; the rest lose a fact
 _VAGUE = ("some", "some", "several", "a few", "many", "a number of")
 
 
@@ -43,7 +43,7 @@ def _words(text: str) -> set[str]:
     return {word.rstrip("s") for word in re.findall(r"[a-z]+", text.lower())}
 
 
-def _with_a_strange_question(story: Story, other: Story) -> list[str] | None:
+def _with_an_unrelated_question(story: Story, other: Story) -> list[str] | None:
     """Ask another story's question, if this one never mentions the thing that it counts."""
     thing = re.match(r"How many (?:more )?([a-z]+s)\b", other.question)
     if thing is None or SLOT.search(other.question) or _words(thing[1]) & _words(story.example.text):
@@ -51,20 +51,20 @@ def _with_a_strange_question(story: Story, other: Story) -> list[str] | None:
     return [*story.facts, other.question]
 
 
-def spoil(
+def make_unanswerable(
     examples: Sequence[Example], rng: random.Random, rules: int = RULES_VERSION
 ) -> Iterator[Unanswerable]:
     """Yield one text for each example that allows it: with no question, or with a fact missing."""
     stories = filter(None, (read_story(example, rules) for example in rng.sample(examples, len(examples))))
     previous = None
     for story in stories:
-        chance, sentences = rng.random(), None
-        if not (asks := chance >= _NO_QUESTION):
+        draw, sentences = rng.random(), None
+        if not (asks := draw >= _NO_QUESTION):
             sentences = list(story.facts)
-        elif chance < 1 - _STRANGE_QUESTION:
+        elif draw < 1 - _UNRELATED_QUESTION:
             sentences = _without_a_fact(story, rng)
         elif previous is not None:
-            sentences = _with_a_strange_question(story, previous)
+            sentences = _with_an_unrelated_question(story, previous)
         previous = story
         if sentences and (quantities := find_quantities(text := story.fill(sentences), rules=rules)):
             yield Unanswerable(

@@ -86,12 +86,13 @@ def mark(cell: Any, solution: Solution, *, key: Sequence[Fraction] = (), decimal
         return Mark("review", "the answer holds no number")
     true = [to_fraction(answer.value) for answer in solution.answers]
     # To "what percent", a program may answer 0.25 or 25, and so may a student.
-    readings = [given]
+    readings, key_scales = [given], [1]
     if read_cues(solution.text).asks_percent:
         is_share = _PERCENT.search(str(cell)) or max(given) <= 1
         scale = 100 if is_share else Fraction(1, 100) if max(true) < 2 else 1
         readings.append([value * scale for value in given])
-    if key and not any(_same([value * scale for value in key], true) for scale in (1, 100)[: len(readings)]):
+        key_scales.append(100)
+    if key and not any(_same([value * scale for value in key], true) for scale in key_scales):
         return Mark("review", "the solution differs from the sheet's own answer")
     if any(_same(reading, true) for reading in readings):
         return Mark("right")

@@ -125,7 +125,7 @@ class Lesson:
 
     @property
     def languages(self) -> list[str]:
-        """Those of at least one example in a hundred. A few bare sums do not make a Chinese set English."""
+        """The languages of at least 1% of the examples, since a Chinese set's bare sums pass for English."""
         counts = Counter(example.language for example in self.examples)
         return sorted(name for name, count in counts.items() if 100 * count >= len(self.examples))
 

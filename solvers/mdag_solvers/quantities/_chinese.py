@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from ._chinese_numerals import DIGITS, SCALES, read_numeral, with_scales
 from ._digits import read_fraction
-from ._records import Reading, Skip
+from ._records import Number, Skip
 from ._text import before
 
 START = rf"[{''.join(DIGITS)}{''.join(SCALES)}半第]|翻了?一?[倍番]|[双加]倍|(?<=打)对折"
@@ -56,14 +56,14 @@ def asked_scale(text: str) -> str | None:
     return match[1] if match else None
 
 
-def in_unit(text: str, start: int, number: Reading, unit: str) -> Reading:
+def in_unit(text: str, start: int, number: Number, unit: str) -> Number:
     """Count a number that is written with the asked scale in that unit: 25万 is then 25."""
     if number.kind == "percent" or unit not in text[start : number.end]:
         return number
-    return Reading(number.value / SCALES[unit], number.end - text.endswith(unit, 0, number.end), number.kind)
+    return Number(number.value / SCALES[unit], number.end - text.endswith(unit, 0, number.end), number.kind)
 
 
-def _with_numerator(text: str, start: int, denominator: Reading) -> Reading | None:
+def _with_numerator(text: str, start: int, denominator: Number) -> Number | None:
     """Read the rest of 三分之二 or 百分之二点三."""
     joint = _PARTS.match(text, denominator.end)
     if not joint or not denominator.value:
@@ -72,37 +72,35 @@ def _with_numerator(text: str, start: int, denominator: Reading) -> Reading | No
     if not numerator:
         return None
     is_percent = text[start : denominator.end] in ("百", "千", "万")
-    return Reading(
-        numerator.value / denominator.value, numerator.end, "percent" if is_percent else "fraction"
-    )
+    return Number(numerator.value / denominator.value, numerator.end, "percent" if is_percent else "fraction")
 
 
-def _with_fraction(text: str, whole: Reading) -> Reading | None:
+def _with_fraction(text: str, whole: Number) -> Number | None:
     """Read the rest of 三又二分之一 or 两个半."""
     if half := _AND_A_HALF.match(text, whole.end):
-        return Reading(whole.value + _HALF, half.end(), "fraction")
+        return Number(whole.value + _HALF, half.end(), "fraction")
     if not text.startswith("又", whole.end):
         return None
     first = whole.end + 1
     part = read_fraction(text, first)
     if not part and (denominator := read_numeral(text, first)):
         part = _with_numerator(text, first, denominator)
-    return Reading(whole.value + part.value, part.end, "fraction") if part else None
+    return Number(whole.value + part.value, part.end, "fraction") if part else None
 
 
-def _with_tenths(text: str, start: int, number: Reading) -> Reading | None:
+def _with_tenths(text: str, start: int, number: Number) -> Number | None:
     """Read a discount (八折, 八五折, 7.5折) or a share in tenths (三成, 三成五)."""
     if match := _DISCOUNT.match(text, start):
         tens, units = (DIGITS.get(char) or int(char) for char in match.groups() if char)
-        return Reading(Fraction(10 * tens + units, 100), match.end(), "percent")
+        return Number(Fraction(10 * tens + units, 100), match.end(), "percent")
     match = _TENTHS.match(text, number.end)
     if not match or not 0 < number.value <= 10:
         return None
     hundredths = (DIGITS.get(match[1]) or int(match[1])) if match[1] else 5 if match[2] else 0
-    return Reading(number.value / 10 + Fraction(hundredths, 100), match.end(), "percent")
+    return Number(number.value / 10 + Fraction(hundredths, 100), match.end(), "percent")
 
 
-def _with_suffix(text: str, start: int, number: Reading) -> Reading | None:
+def _with_suffix(text: str, start: int, number: Number) -> Number | None:
     return (
         _with_numerator(text, start, number)
         or _with_tenths(text, start, number)
@@ -110,13 +108,13 @@ def _with_suffix(text: str, start: int, number: Reading) -> Reading | None:
     )
 
 
-def continue_number(text: str, start: int, number: Reading) -> Reading:
+def continue_number(text: str, start: int, number: Number) -> Number:
     """Extend the digits that begin at `start` over 万, 分之, 折 and so on."""
     scaled = with_scales(text, number)
     return (_with_suffix(text, start, scaled) if number.kind == "number" else None) or scaled
 
 
-def _counts(text: str, start: int, number: Reading) -> bool:
+def _counts(text: str, start: int, number: Number) -> bool:
     """Say whether plain numerals are a quantity, and not part of a word or the article 一."""
     numerals, end = text[start : number.end], number.end
     if numerals[0] in "百千万亿":
@@ -135,27 +133,27 @@ def _counts(text: str, start: int, number: Reading) -> bool:
     return bool(_MEASURE.match(text, end))
 
 
-def _read_half(text: str, start: int) -> Reading | Skip:
+def _read_half(text: str, start: int) -> Number | Skip:
     if _BARE_HALF.match(text, start) and not before(_NAMED_HALF, text, start, 1):
-        return Reading(_HALF, start + 1, "word")
+        return Number(_HALF, start + 1, "word")
     return Skip(start + 1)
 
 
-def read_chinese(text: str, start: int, end: int) -> Reading | Skip:
+def read_chinese(text: str, start: int, end: int) -> Number | Skip:
     """Read the quantity that begins with `text[start:end]`, a match of `START`, or skip what is none."""
     if end - start > 1:
-        return Reading(_HALF, end, "percent") if text[start] == "对" else Reading(Fraction(2), end, "word")
+        return Number(_HALF, end, "percent") if text[start] == "对" else Number(Fraction(2), end, "word")
     if ordinal := _ORDINAL.match(text, start):
         return Skip(ordinal.end())
     if text[start] == "半":
         return _read_half(text, start)
     if text[start] == "一" and _BARE_HALF.match(text, end):
-        return Reading(_HALF, end + 1, "word")
+        return Number(_HALF, end + 1, "word")
     word = _WORDS.match(text, start)
     if word and not (word[0] == "十分" and before(_SCORED, text, start, 1)):
         return Skip(word.end())
     if text.startswith(("百分之", "千分之", "万分之"), start):
-        return _with_numerator(text, start, Reading(Fraction(SCALES[text[start]]), end)) or Skip(end)
+        return _with_numerator(text, start, Number(Fraction(SCALES[text[start]]), end)) or Skip(end)
     if before(_NAMED, text, start, 2) or text[start] in "千万亿":
         return Skip(end)
     number = read_numeral(text, start)

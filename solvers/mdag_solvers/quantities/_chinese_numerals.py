@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 from ._digits import check_length, read_decimal
-from ._records import Reading
+from ._records import Number
 
 DIGITS = {char: value for value, char in enumerate("零一二三四五六七八九")} | {"〇": 0, "两": 2}
 SCALES = {"十": 10, "百": 100, "千": 10**3, "万": 10**4, "亿": 10**8}
@@ -25,17 +25,17 @@ def _spelled_out(numerals: str) -> int:
     return int("".join(str(DIGITS[char]) for char in numerals))
 
 
-def _read_head(text: str, start: int) -> Reading | None:
+def _read_head(text: str, start: int) -> Number | None:
     """Read what a scale multiplies. Before a bare scale, as in 十五, that is an unwritten 1."""
     char = text[start : start + 1]
     if char in DIGITS:
-        return Reading(Fraction(DIGITS[char]), start + 1)
+        return Number(Fraction(DIGITS[char]), start + 1)
     if char in SCALES:
-        return Reading(Fraction(1), start)
+        return Number(Fraction(1), start)
     return read_decimal(text, start) if char.isdecimal() else None
 
 
-def _read_remainder(text: str, start: int, scale: int) -> Reading | None:
+def _read_remainder(text: str, start: int, scale: int) -> Number | None:
     """Read what is added after a scale. A lone last digit counts in the next scale down: 两百五 is 250."""
     if _NEW_WORD.match(text, start):
         return None
@@ -50,11 +50,11 @@ def _read_remainder(text: str, start: int, scale: int) -> Reading | None:
     if rest is head and text[first] == "两" and not has_zero:
         return None
     if rest is head and head.end == start + 1:
-        return Reading(head.value * scale / 10, head.end)
+        return Number(head.value * scale / 10, head.end)
     return rest
 
 
-def with_scales(text: str, number: Reading, *, below: int = 10**9) -> Reading:
+def with_scales(text: str, number: Number, *, below: int = 10**9) -> Number:
     """Extend a number over the scales and remainders after it: 3 -> 3万5千.
 
     Returns `number` itself if no scale smaller than `below` follows.
@@ -64,23 +64,23 @@ def with_scales(text: str, number: Reading, *, below: int = 10**9) -> Reading:
         # Inside a longer number 千 is always a scale: 一万五千米 is 15,000 metres.
         if below > SCALES["亿"] and _PREFIX.match(text, match.start(1)):
             break
-        number, last = Reading(number.value * scale, match.end()), scale
+        number, last = Number(number.value * scale, match.end()), scale
         if rest := _read_remainder(text, number.end, scale):
-            number = Reading(number.value + rest.value, rest.end)
+            number = Number(number.value + rest.value, rest.end)
     return number
 
 
-def read_numeral(text: str, start: int) -> Reading | None:
+def read_numeral(text: str, start: int) -> Number | None:
     """Read an unsigned whole number or decimal, whatever its context."""
     head = _read_head(text, start)
     if not head:
         return None
     if spelled := _SPELLED.match(text, start):
-        return Reading(Fraction(_spelled_out(spelled[0])), spelled.end())
+        return Number(Fraction(_spelled_out(spelled[0])), spelled.end())
     number = with_scales(text, head) if head.value else head
     if number.end == start:
         return None
     if match := _DECIMALS.match(text, number.end):
         decimals = Fraction(_spelled_out(match[1]), 10 ** len(match[1]))
-        return with_scales(text, Reading(number.value + decimals, match.end()))
+        return with_scales(text, Number(number.value + decimals, match.end()))
     return number

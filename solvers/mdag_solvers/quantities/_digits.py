@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from mdag import LimitError
 
-from ._records import Reading, Skip
+from ._records import Number, Skip
 from ._text import before
 
 MAX_DIGITS = 1000
@@ -72,14 +72,14 @@ def _signed(literal: str) -> int:
     return -size if plain[0] in "-−" else size
 
 
-def read_decimal(text: str, start: int) -> Reading | None:
+def read_decimal(text: str, start: int) -> Number | None:
     """Read an unsigned integer or decimal, with its thousands separators."""
     is_point = _PAIR.match(text, start) and before(_POINT, text, start)
     match = (_PLAIN if is_point else _DECIMAL).match(text, start)
-    return Reading(_value(match[0]), match.end()) if match else None
+    return Number(_value(match[0]), match.end()) if match else None
 
 
-def read_fraction(text: str, start: int) -> Reading | None:
+def read_fraction(text: str, start: int) -> Number | None:
     """Read 5/8, (5/8), ¾ or \\frac{5}{8}. A date, a zero denominator and the division 12 / 4 are not read."""
     is_spaced = False
     if match := _SLASHED.match(text, start):
@@ -93,19 +93,19 @@ def read_fraction(text: str, start: int) -> Reading | None:
     numerator, denominator = _value(top), _value(bottom)
     if not denominator or (is_spaced and numerator >= denominator):
         return None
-    return Reading(numerator / denominator, match.end(), "fraction")
+    return Number(numerator / denominator, match.end(), "fraction")
 
 
-def _with_power_of_ten(text: str, number: Reading) -> Reading | None:
+def _with_power_of_ten(text: str, number: Number) -> Number | None:
     match = _POWER_OF_TEN.match(text, number.end)
     if not match:
         return None
     exponent = _signed(next(filter(None, match.groups())))
     check_length(abs(exponent) + len(str(int(number.value))))
-    return Reading(number.value * Fraction(10) ** exponent, match.end())
+    return Number(number.value * Fraction(10) ** exponent, match.end())
 
 
-def _with_fraction(text: str, start: int, whole: Reading) -> Reading | None:
+def _with_fraction(text: str, start: int, whole: Number) -> Number | None:
     joint = _MIXED_JOINT.match(text, whole.end)
     if not joint or whole.end - start > 3 or not text[start : whole.end].isdecimal():
         return None
@@ -119,7 +119,7 @@ def _with_fraction(text: str, start: int, whole: Reading) -> Reading | None:
         or _ARITHMETIC_AFTER.match(text, part.end)
     ):
         return None
-    return Reading(whole.value + part.value, part.end, "fraction")
+    return Number(whole.value + part.value, part.end, "fraction")
 
 
 def _is_label(text: str, start: int, end: int) -> bool:
@@ -137,7 +137,7 @@ def _is_label(text: str, start: int, end: int) -> bool:
     return len(letters) <= 2 and letters not in _NOT_LABELS
 
 
-def read_digits(text: str, start: int) -> Reading | Skip:
+def read_digits(text: str, start: int) -> Number | Skip:
     """Read the unsigned number at `start`, or skip an ordinal, a label or an exponent on a variable."""
     near = text[max(0, start - 7) : start]
     if ("^" in near or "**" in near) and before(_CARET, text, start):
@@ -153,7 +153,7 @@ def read_digits(text: str, start: int) -> Reading | Skip:
     return _with_power_of_ten(text, number) or _with_fraction(text, start, number) or number
 
 
-def read_superscript(text: str, start: int) -> Reading | Skip:
+def read_superscript(text: str, start: int) -> Number | Skip:
     """Read the exponent of 5² or (2+3)², or skip that of x², m² or (x+1)²."""
     if fraction := read_fraction(text, start):
         return fraction
@@ -161,5 +161,5 @@ def read_superscript(text: str, start: int) -> Reading | Skip:
     if not match:
         return Skip(start + 1)
     if before(_NUMERIC_BASE, text, start):
-        return Reading(Fraction(_signed(match[0])), match.end())
+        return Number(Fraction(_signed(match[0])), match.end())
     return Skip(match.end())

@@ -6,7 +6,7 @@ from fractions import Fraction
 from ._english_cardinals import CARDINALS, SCALES, read_small, with_decimals, with_scales
 from ._english_fractions import ORDINALS, read_added_fraction, with_denominator, with_unit_and_a_half
 from ._english_pronoun import is_pronoun
-from ._records import Reading, Skip
+from ._records import Number, Skip
 from ._text import before
 
 _ONE, _HALF = Fraction(1), Fraction(1, 2)
@@ -45,26 +45,26 @@ _NO_MULTIPLIER = re.compile(
 _QUARTER_OF_A_UNIT = re.compile(r"[ -](?:mile|pound|hour|inch|cup|acre)s?\b")
 
 
-def _with_multipliers(text: str, number: Reading) -> Reading:
+def _with_multipliers(text: str, number: Number) -> Number:
     """Extend a number over scale words and "dozen", and a fraction over "of a million"."""
     link = _OF_A_SCALE.match(text, number.end) if number.value < 1 else None
     number = with_scales(text, number._replace(end=link.end()) if link else number)
     if dozen := _DOZEN.match(text, number.end):
-        return Reading(number.value * 12, dozen.end(), "word" if number.value <= 1 else "number")
+        return Number(number.value * 12, dozen.end(), "word" if number.value <= 1 else "number")
     return number
 
 
-def continue_number(text: str, start: int, number: Reading) -> Reading:
+def continue_number(text: str, start: int, number: Number) -> Number:
     """Extend the number that begins at `start` over "thirds", "and a half", "million" or "percent"."""
     if not _MAY_CONTINUE.match(text, number.end):
         return number
     if text[start - 1 : start] in ("$", "€", "£") and (suffix := _MONEY_SCALE.match(text, number.end)):
-        return Reading(number.value * _MONEY_SCALES[suffix[1][0]], suffix.end())
+        return Number(number.value * _MONEY_SCALES[suffix[1][0]], suffix.end())
     if number.kind == "number" and number.value.denominator == 1:
         if part := read_added_fraction(text, start, number.end):
             # "A million and a half" adds half a million.
             scale = before(_LARGE_SCALE, text, number.end, 8)
-            number = Reading(
+            number = Number(
                 number.value + part.value * (SCALES[scale[0]] if scale else 1), part.end, "fraction"
             )
         else:
@@ -74,15 +74,15 @@ def continue_number(text: str, start: int, number: Reading) -> Reading:
         # "A dozen and a half" adds half a dozen.
         scaled = scaled._replace(value=scaled.value * (1 + part.value / (number.value or 1)), end=part.end)
     if percent := _PERCENT.match(text, scaled.end):
-        return Reading(scaled.value / (1000 if percent[1] else 100), percent.end(), "percent")
+        return Number(scaled.value / (1000 if percent[1] else 100), percent.end(), "percent")
     if below := _BELOW_ZERO.match(text, scaled.end):
-        return Reading(-scaled.value, below.end())
+        return Number(-scaled.value, below.end())
     return scaled
 
 
-def _read_article(text: str, start: int, end: int) -> Reading | Skip:
+def _read_article(text: str, start: int, end: int) -> Number | Skip:
     """Read "a hundred", "a dozen", "a third" or "an hour and a half". The bare article is no quantity."""
-    one = Reading(_ONE, end)
+    one = Number(_ONE, end)
     if _with_multipliers(text, one) is not one:
         return _read_cardinal(text, start, one)
     number = with_denominator(text, one, is_article=True) or with_unit_and_a_half(text, one)
@@ -91,7 +91,7 @@ def _read_article(text: str, start: int, end: int) -> Reading | Skip:
     return continue_number(text, start, number._replace(kind="word") if number.value == _HALF else number)
 
 
-def _ends_as_ordinal(text: str, start: int, number: Reading) -> bool:
+def _ends_as_ordinal(text: str, start: int, number: Number) -> bool:
     """Say whether a number is the beginning of "twenty-first" or "one hundred and third"."""
     match = _ORDINAL.match(text, number.end)
     if not match or number.value < 20 or number.value % 10:
@@ -101,7 +101,7 @@ def _ends_as_ordinal(text: str, start: int, number: Reading) -> bool:
     return ORDINALS[match[1]] < 10 or not number.value % 100
 
 
-def _read_cardinal(text: str, start: int, head: Reading) -> Reading | Skip:
+def _read_cardinal(text: str, start: int, head: Number) -> Number | Skip:
     whole = with_scales(text, head)
     if _ends_as_ordinal(text, start, whole):
         return Skip(whole.end)
@@ -114,7 +114,7 @@ def _read_cardinal(text: str, start: int, head: Reading) -> Reading | Skip:
     return number
 
 
-def read_english(text: str, start: int, end: int) -> Reading | Skip:
+def read_english(text: str, start: int, end: int) -> Number | Skip:
     """Read the quantity that begins with the word `text[start:end]`, a match of `START`, or skip the word."""
     word = text[start:end]
     if word in ("a", "an"):
@@ -122,13 +122,13 @@ def read_english(text: str, start: int, end: int) -> Reading | Skip:
     if small := read_small(text, start):
         return _read_cardinal(text, start, small)
     if word in SCALES:
-        return _read_cardinal(text, start, Reading(_ONE, start))
+        return _read_cardinal(text, start, Number(_ONE, start))
     if word in ("dozen", "dozens"):
-        return Skip(end) if text.startswith("dozens of", start) else Reading(Fraction(12), end, "word")
+        return Skip(end) if text.startswith("dozens of", start) else Number(Fraction(12), end, "word")
     if _NO_MULTIPLIER.match(text, end) or (word in ("half", "quarter") and before(_NAMED_HALF, text, start)):
         return Skip(end)
     if word == "half":
-        return continue_number(text, start, Reading(_HALF, end, "word"))
+        return continue_number(text, start, Number(_HALF, end, "word"))
     if word == "quarter":
-        return Reading(Fraction(1, 4), end, "fraction") if _QUARTER_OF_A_UNIT.match(text, end) else Skip(end)
-    return Reading(_MULTIPLIERS[word], end, "word")
+        return Number(Fraction(1, 4), end, "fraction") if _QUARTER_OF_A_UNIT.match(text, end) else Skip(end)
+    return Number(_MULTIPLIERS[word], end, "word")

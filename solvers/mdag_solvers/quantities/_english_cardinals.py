@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 from ._digits import check_length, read_decimal
-from ._records import Reading
+from ._records import Number
 from ._text import before
 
 _SMALL = (
@@ -37,18 +37,18 @@ _POINT = re.compile(rf" point((?: (?:zero|oh|{DIGIT_WORD})(?![a-z]))++)(?!-[a-z]
 _POINT_TENS = re.compile(r" point ")
 
 
-def read_small(text: str, start: int) -> Reading | None:
+def read_small(text: str, start: int) -> Number | None:
     """Read a whole number below a hundred."""
     match = _CARDINAL.match(text, start)
     if not match:
         return None
     value = CARDINALS[match[1]]
     if value >= 20 and (units := _UNITS.match(text, match.end())):
-        return Reading(Fraction(value + CARDINALS[units[1]]), units.end())
-    return Reading(Fraction(value), match.end())
+        return Number(Fraction(value + CARDINALS[units[1]]), units.end())
+    return Number(Fraction(value), match.end())
 
 
-def _read_remainder(text: str, start: int, scale: int) -> Reading | None:
+def _read_remainder(text: str, start: int, scale: int) -> Number | None:
     """Read what is added after a scale word, unless it starts a number of its own."""
     joint = _JOINT.match(text, start)
     if not joint:
@@ -72,7 +72,7 @@ def _read_remainder(text: str, start: int, scale: int) -> Reading | None:
     return rest
 
 
-def with_scales(text: str, number: Reading, *, below: int = 10**15) -> Reading:
+def with_scales(text: str, number: Number, *, below: int = 10**15) -> Number:
     """Extend a number over the scale words and remainders after it: 2 -> "two thousand and five".
 
     Returns `number` itself if no scale word smaller than `below` follows.
@@ -80,13 +80,13 @@ def with_scales(text: str, number: Reading, *, below: int = 10**15) -> Reading:
     last = 1
     while (match := _SCALE.match(text, number.end)) and last < (scale := SCALES[match[1]]) < below:
         is_whole = number.value.denominator == 1
-        number, last = Reading(number.value * scale, match.end()), scale
+        number, last = Number(number.value * scale, match.end()), scale
         if is_whole and (rest := _read_remainder(text, number.end, scale)):
-            number = Reading(number.value + rest.value, rest.end)
+            number = Number(number.value + rest.value, rest.end)
     return number
 
 
-def with_decimals(text: str, whole: Reading) -> Reading:
+def with_decimals(text: str, whole: Number) -> Number:
     """Extend a number over "point one four" or "point twenty-five"."""
     if match := _POINT.match(text, whole.end):
         digits, end = "".join(str(CARDINALS.get(word, 0)) for word in match[1].split()), match.end()
@@ -95,4 +95,4 @@ def with_decimals(text: str, whole: Reading) -> Reading:
     else:
         return whole
     check_length(len(digits))
-    return Reading(whole.value + Fraction(int(digits), 10 ** len(digits)), end)
+    return Number(whole.value + Fraction(int(digits), 10 ** len(digits)), end)

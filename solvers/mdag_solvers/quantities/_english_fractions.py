@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from ._digits import read_fraction
 from ._english_cardinals import CARDINALS, SCALES, read_small
-from ._records import Reading
+from ._records import Number
 from ._text import before
 
 _IRREGULAR = {"first": 1, "second": 2, "third": 3, "fifth": 5, "eighth": 8, "ninth": 9, "twelfth": 12}
@@ -61,31 +61,31 @@ def _is_fraction(text: str, count: Fraction, match: re.Match[str], is_article: b
     return count == 1 and not _RANKED_NOUN.match(text, end)
 
 
-def with_denominator(text: str, count: Reading, *, is_article: bool = False) -> Reading | None:
+def with_denominator(text: str, count: Number, *, is_article: bool = False) -> Number | None:
     """Read the "thirds" of "two thirds", given the count before it."""
     match = _DENOMINATOR.match(text, count.end)
     if not match or not _is_fraction(text, count.value, match, is_article):
         return None
     denominator = CARDINALS.get(match["tens"], 0) + _PARTS[match["part"]]
-    return Reading(count.value / denominator, match.end(), "fraction")
+    return Number(count.value / denominator, match.end(), "fraction")
 
 
-def read_added_fraction(text: str, start: int, end: int) -> Reading | None:
+def read_added_fraction(text: str, start: int, end: int) -> Number | None:
     """Read the "and a half" or "and 2/3" after the whole number `text[start:end]`."""
     joint = _AND.match(text, end)
     if not joint or before(_TWO_OPERANDS, text, start):
         return None
     part = read_fraction(text, joint.end())
     if not part:
-        count = Reading(Fraction(1), joint.end()) if joint[1] else read_small(text, joint.end())
+        count = Number(Fraction(1), joint.end()) if joint[1] else read_small(text, joint.end())
         match = _DENOMINATOR.match(text, count.end) if count else None
         if not count or not match or match["tens"] or match["part"] in ("first", "second"):
             return None
-        part = Reading(count.value / _PARTS[match["part"]], match.end(), "fraction")
+        part = Number(count.value / _PARTS[match["part"]], match.end(), "fraction")
     return part if part.value < 1 and not _OF_THE_REST.match(text, part.end) else None
 
 
-def with_unit_and_a_half(text: str, count: Reading) -> Reading | None:
+def with_unit_and_a_half(text: str, count: Number) -> Number | None:
     """Read the rest of "an hour and a half" or "two miles and a quarter"."""
     match = _UNIT_AND_A_HALF.match(text, count.end)
-    return Reading(count.value + Fraction(1, _PARTS[match[1]]), match.end(), "fraction") if match else None
+    return Number(count.value + Fraction(1, _PARTS[match[1]]), match.end(), "fraction") if match else None

@@ -4,7 +4,7 @@ import re
 
 from . import _chinese, _english
 from ._digits import SUPERSCRIPTS, VULGAR, read_digits, read_superscript
-from ._records import Quantity, Reading, Skip
+from ._records import Number, Quantity, Skip
 from ._rules import RULES, RULES_VERSION
 from ._signs import sign_start
 from ._text import fold
@@ -17,7 +17,7 @@ _START = re.compile(
 )
 
 
-def _read(text: str, match: re.Match[str]) -> Reading | Skip:
+def _read(text: str, match: re.Match[str]) -> Number | Skip:
     start, end = match.span()
     if match.lastgroup == "english":
         return _english.read_english(text, start, end)
@@ -52,12 +52,12 @@ def find_quantities(text: str, *, rules: int = RULES_VERSION) -> tuple[Quantity,
     position = 0
     while match := _START.search(folded, position):
         added = (reader(text, folded, match.start()) for reader in RULES[rules])
-        reading = next(filter(None, added), None) or _read(folded, match)
-        position = reading.end
-        if isinstance(reading, Skip):
+        number = next(filter(None, added), None) or _read(folded, match)
+        position = number.end
+        if isinstance(number, Skip):
             continue
         start = match.start()
-        value, end, kind = _chinese.in_unit(folded, start, reading, unit) if unit else reading
+        value, end, kind = _chinese.in_unit(folded, start, number, unit) if unit else number
         sign = sign_start(folded, found[-1].end if found else 0, start, position)
         if sign is not None:
             start, value = sign, -abs(value)

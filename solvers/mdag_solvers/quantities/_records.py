@@ -23,7 +23,7 @@ class Quantity:
     kind: Kind
 
 
-class Reading(NamedTuple):
+class Number(NamedTuple):
     """A value read from the text, and the index just past it."""
 
     value: Fraction

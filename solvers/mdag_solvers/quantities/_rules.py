@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from ._records import Reading, Skip
+from ._records import Number, Skip
 
 # It gets the text as typed, the folded text, and the index at which a number may begin.
-Reader = Callable[[str, str, int], Reading | Skip | None]
+Reader = Callable[[str, str, int], Number | Skip | None]
 
 RULES: dict[int, tuple[Reader, ...]] = {1: ()}
 RULES_VERSION = max(RULES)

@@ -8,19 +8,19 @@ from mdag import Graph, LimitError, MdagError
 from mdag_operators import execute
 from mdag_solvers.quantities import find_quantities
 from mdag_solvers.solving import conversion
-from mdag_solvers.solving.chain import Choice
+from mdag_solvers.solving.chain import SolverChoice
 from mdag_solvers.solving.host import Host
 from mdag_solvers.solving.solution import Solution, error_dict, quantity_dict
 
 MAX_OPERATIONS = 500
 
 
-def offered_solvers(default: Choice, host: Host) -> dict[str, Choice]:
+def offered_solvers(default: SolverChoice, host: Host) -> dict[str, SolverChoice]:
     """Return what a request may name: what the server was started with, and the bundled models."""
-    choices = {spec.name: Choice(spec.name) for spec in host.solvers.values() if spec.languages}
-    links = default.links(host) if any(default) else []
-    names = [host.load_solver(link.solver, link.model, "", link.base_url).name for link in links]
-    return ({",".join(names): default} if names else {}) | choices | dict(zip(names, links, strict=True))
+    choices = {spec.name: SolverChoice(spec.name) for spec in host.solvers.values() if spec.languages}
+    chain = default.split(host) if any(default) else []
+    names = [host.load_solver(one.solver, one.model, "", one.base_url).name for one in chain]
+    return ({",".join(names): default} if names else {}) | choices | dict(zip(names, chain, strict=True))
 
 
 def run_program(source: str, form: str, text: str, host: Host) -> Solution:

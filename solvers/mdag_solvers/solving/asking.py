@@ -16,7 +16,7 @@ from mdag_solvers.quantities import Quantity, detect_language
 from mdag_solvers.selection.choosing import Selection, choose
 from mdag_solvers.selection.plausibility import keep_plausible
 from mdag_solvers.selection.ranking import prior
-from mdag_solvers.solving.host import LoadedSolver, blame
+from mdag_solvers.solving.host import LoadedSolver, as_plugin_error
 
 DEFAULT_BEAM = 4
 MAX_BEAM = 64
@@ -27,8 +27,8 @@ def ask_solver(
     loaded: LoadedSolver, text: str, quantities: Sequence[Quantity], registry: Registry, beam: int
 ) -> Selection | None:
     """Return the host's choice among a solver's candidates, or None if it has none."""
-    problem, run = pose(text, quantities, registry, beam, loaded.ranking)
-    with blame(f"the solver {loaded.name}"):
+    problem, run = make_problem(text, quantities, registry, beam, loaded.ranking)
+    with as_plugin_error(f"the solver {loaded.name}"):
         candidates = list(islice(loaded.solver.propose(problem), 16 * MAX_BEAM))
         if not all(isinstance(candidate, Candidate) for candidate in candidates):
             raise PluginError(f"the solver {loaded.name} proposed something that is no Candidate")
@@ -42,7 +42,7 @@ def _grammar(dialect: str, signatures: tuple[Signature, ...], quantities: int) -
     return _GRAMMARS[dialect]({signature.name: signature for signature in signatures}, quantities)
 
 
-def pose(
+def make_problem(
     text: str, quantities: Sequence[Quantity], registry: Registry, beam: int, ranking: Ranking | None = None
 ) -> tuple[Problem, Callable[[Candidate], Execution]]:
     """Return what a solver is asked, and a function that runs a candidate for it."""

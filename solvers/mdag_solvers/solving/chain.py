@@ -12,14 +12,14 @@ from mdag_solvers.solving.host import Host
 from mdag_solvers.solving.solution import Solution
 
 
-class Choice(NamedTuple):
+class SolverChoice(NamedTuple):
     """What the user asked to solve with. Where `solver` is None, the model or the language chooses."""
 
     solver: str | None = None
     model: str | None = None
     base_url: str | None = None
 
-    def links(self, host: Host) -> list[Choice]:
+    def split(self, host: Host) -> list[SolverChoice]:
         """Return one choice for each solver.
 
         The URL goes to the last solver that can use a server. A checkpoint folder goes to the
@@ -39,22 +39,24 @@ class Choice(NamedTuple):
         if self.model and len(names) > 1 and is_checkpoint(self.model):
             owner = maker if (maker := open_checkpoint(self.model).solver) in names else owner
         return [
-            Choice(name, self.model if name == owner else None, self.base_url if name == connected else None)
+            SolverChoice(
+                name, self.model if name == owner else None, self.base_url if name == connected else None
+            )
             for name in names
         ]
 
     def load(self, host: Host) -> None:
         """Load all that is named, so that a long job finds a typo at its start."""
-        for link in self.links(host):
-            if any(link):
-                host.load_solver(link.solver, link.model, "", link.base_url)
+        for one in self.split(host):
+            if any(one):
+                host.load_solver(one.solver, one.model, "", one.base_url)
 
 
-def ask_in_turn(links: Iterable[Choice], ask: Callable[[Choice], Solution]) -> Solution:
+def ask_in_turn(chain: Iterable[SolverChoice], ask: Callable[[SolverChoice], Solution]) -> Solution:
     """Return the first sure solution; or else the most confident guess, or the last failure."""
     attempts = []
-    for link in links:
-        attempts.append(ask(link))
+    for one in chain:
+        attempts.append(ask(one))
         if attempts[-1].status == "solved":
             break
     guesses = [attempt for attempt in attempts if attempt.execution]

@@ -59,7 +59,7 @@ class LoadedSolver(NamedTuple):
 
 
 @contextmanager
-def blame(culprit: str) -> Iterator[None]:
+def as_plugin_error(culprit: str) -> Iterator[None]:
     """Turn a crash in a plug-in's code into a PluginError that names it."""
     try:
         yield
@@ -99,7 +99,7 @@ class Host:
         self._add(name or getattr(plugin, "__name__", type(plugin).__name__), "", lambda: plugin)
 
     def _add(self, name: str, distribution: str, load: Callable[[], object]) -> None:
-        with blame(f"the plug-in {name}"):
+        with as_plugin_error(f"the plug-in {name}"):
             manager = pluggy.PluginManager("mdag")  # its own, so that a failure leaves nothing behind
             manager.add_hookspecs(hookspecs)
             plugin = load()
@@ -145,7 +145,7 @@ class Host:
                 spec = self.find_spec(
                     open_checkpoint(model).solver if name is None and model is not None else str(name)
                 )
-                with blame(f"the solver {spec.name}"):
+                with as_plugin_error(f"the solver {spec.name}"):
                     try:
                         solver = (
                             spec.connect(url, model) if url is not None and spec.connect else spec.load(model)

@@ -11,7 +11,7 @@ from mdag_solvers.plugin import Solver
 from mdag_solvers.quantities import detect_language
 from mdag_solvers.question.checking import read_problem
 from mdag_solvers.solving.asking import DEFAULT_BEAM, MAX_BEAM, ask_solver
-from mdag_solvers.solving.chain import Choice, ask_in_turn
+from mdag_solvers.solving.chain import SolverChoice, ask_in_turn
 from mdag_solvers.solving.host import Host, LoadedSolver, default_host
 from mdag_solvers.solving.solution import Solution
 
@@ -40,18 +40,18 @@ def solve(
     host = host or default_host()
     known = Solution(status="refused", text=text)
 
-    def ask(link: Choice) -> Solution:
+    def ask(choice: SolverChoice) -> Solution:
         try:
-            loaded = host.load_solver(link.solver, link.model, detect_language(text), link.base_url)
+            loaded = host.load_solver(choice.solver, choice.model, detect_language(text), choice.base_url)
         except MdagError as error:
-            return _failed(replace(known, solver=link.solver), error)
+            return _failed(replace(known, solver=choice.solver), error)
         return _ask(loaded, known, host.operators, beam)
 
     try:
         known = replace(known, quantities=read_problem(text))
         if solver is None or isinstance(solver, str):
-            choice = Choice(solver, None if model is None else os.fspath(model), base_url)
-            return ask_in_turn(choice.links(host), ask)
+            chain = SolverChoice(solver, None if model is None else os.fspath(model), base_url)
+            return ask_in_turn(chain.split(host), ask)
         return _ask(LoadedSolver.of(type(solver).__name__, solver), known, host.operators, beam)
     except MdagError as error:
         return _failed(known, error)

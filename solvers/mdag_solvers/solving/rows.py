@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from mdag import DataError
 from mdag_solvers.plugin.rows import Row
-from mdag_solvers.solving.chain import Choice
+from mdag_solvers.solving.chain import SolverChoice
 from mdag_solvers.solving.host import Host
 from mdag_solvers.solving.problems import solve
 from mdag_solvers.solving.solution import Solution
@@ -17,8 +17,8 @@ from mdag_solvers.support.cores import usable_cores
 _MOST_THREADS, _ROWS_AHEAD = 8, 4  # rows for each thread, so that a long one holds up no other
 
 
-def solve_row(row: Row, choice: Choice, beam: int, host: Host) -> Solution:
-    """A bad row gets an error of its own. A solver that can't load is no row's fault, and raises."""
+def solve_row(row: Row, choice: SolverChoice, beam: int, host: Host) -> Solution:
+    """Return a bad row's error as its solution, but raise the error of a solver that can't be loaded."""
     if not row.text:
         return Solution(status="error", error=DataError(f"{row.place}: {row.fault or 'it has no text'}"))
     solution = solve(row.text, **choice._asdict(), beam=beam, host=host)
@@ -27,10 +27,10 @@ def solve_row(row: Row, choice: Choice, beam: int, host: Host) -> Solution:
     return solution
 
 
-def solve_rows(rows: Iterable[Row], choice: Choice, beam: int, host: Host) -> Iterator[Solution]:
+def solve_rows(rows: Iterable[Row], choice: SolverChoice, beam: int, host: Host) -> Iterator[Solution]:
     """Yield the solutions in order, working on one row a core. A language model is asked one at a time."""
     cores = usable_cores()
-    if cores == 1 or any(host.find_spec(link.solver).connect for link in choice.links(host) if link.solver):
+    if cores == 1 or any(host.find_spec(one.solver).connect for one in choice.split(host) if one.solver):
         yield from (solve_row(row, choice, beam, host) for row in rows)
         return
     threads = min(cores, _MOST_THREADS)

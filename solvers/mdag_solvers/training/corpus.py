@@ -20,7 +20,7 @@ from mdag_solvers.generators.augmenting import augment
 from mdag_solvers.generators.curves import generate_curves
 from mdag_solvers.generators.situations import generate_situations
 from mdag_solvers.generators.templated import generate_typed
-from mdag_solvers.generators.unanswerable import spoil
+from mdag_solvers.generators.unanswerable import make_unanswerable
 from mdag_solvers.plugin import Checkpoint, Example, Unanswerable
 from mdag_solvers.plugin.rows import Row
 from mdag_solvers.quantities import RULES_VERSION
@@ -55,9 +55,7 @@ def with_replay(settings: Settings, start: Checkpoint | None) -> Settings:
     counts = dict.fromkeys(_REPLAY, 0)
     if start is not None and reads_english(start):
         before = start.notes.get("settings", {})
-        counts = {
-            name: count * (name in _ALWAYS or before.get(name, 0) > 0) for name, count in _REPLAY.items()
-        }
+        counts |= {name: n for name, n in _REPLAY.items() if name in _ALWAYS or before.get(name, 0) > 0}
     defaults: dict[str, Any] = {name: count for name, count in counts.items() if getattr(settings, name) < 0}
     return replace(settings, **defaults)
 
@@ -108,7 +106,8 @@ def gather(
     copies = Counter(settings.train)
     rows = [(row, count) for path, count in copies.items() for row in read([path])]
     rows += ((row, 1) for row in given)
-    if share := settings.dev_share if settings.dev_share >= 0 else 0.1 * (not settings.dev):
+    usual_share = 0.0 if settings.dev else 0.1
+    if share := settings.dev_share if settings.dev_share >= 0 else usual_share:
         chosen = [bool(row.answers) and _bucket(row, settings.seed) < share for row, _ in rows]
         corpus.dev += (row for (row, _), is_dev in zip(rows, chosen, strict=True) if is_dev)
         rows = [item for item, is_dev in zip(rows, chosen, strict=True) if not is_dev]
@@ -142,6 +141,6 @@ def gather(
         item for item in augment(real, host.operators, rng, rules) if not held_out.likeness(item[1].text)
     )
     corpus.examples += ((row.place, example) for row, example in islice(varied, max(settings.augmented, 0)))
-    spoilt = spoil([example for _, example in corpus.examples], rng, rules)
-    corpus.unanswerable += islice(spoilt, max(settings.unanswerable, 0))
+    unanswerable = make_unanswerable([example for _, example in corpus.examples], rng, rules)
+    corpus.unanswerable += islice(unanswerable, max(settings.unanswerable, 0))
     return corpus

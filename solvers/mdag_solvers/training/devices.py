@@ -20,7 +20,7 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 @dataclass(frozen=True)
-class Team:
+class Processes:
     """This process's place among those of a run."""
 
     rank: int = 0
@@ -48,18 +48,18 @@ class Team:
 
 
 @contextmanager
-def join_team() -> Iterator[Team]:
+def start_distributed() -> Iterator[Processes]:
     """Join the processes that torchrun started, if it did."""
     size, local = int(os.environ.get("WORLD_SIZE", 1)), int(os.environ.get("LOCAL_RANK", 0))
     device = torch.device("cuda", local) if torch.cuda.is_available() else torch.device("cpu")
     if device.type == "cuda":
         torch.cuda.set_device(device)
     if size == 1:
-        yield Team(device=device)
+        yield Processes(device=device)
         return
     distributed.init_process_group("nccl" if device.type == "cuda" else "gloo", timeout=timedelta(hours=2))
     try:
-        yield Team(distributed.get_rank(), size, device)
+        yield Processes(distributed.get_rank(), size, device)
         # Leave together, with nothing that still holds the group: a thread of it that outlives
         # the interpreter aborts the process.
         gc.collect()

@@ -19,7 +19,7 @@ from torch.nn.parallel import DistributedDataParallel
 from mdag import ModelError
 from mdag_solvers.plugin import Learner
 from mdag_solvers.support.progress import note, progress_bar
-from mdag_solvers.training.devices import Team
+from mdag_solvers.training.devices import Processes
 from mdag_solvers.training.settings import Settings
 from mdag_solvers.training.state import Progress, load_state, save_state
 
@@ -52,13 +52,17 @@ def rate_at(step: int, whole: int, steps: int) -> float:
     return min(done / (_WARM_UP * whole), 1.0, (1 - done / end) / fall)
 
 
-def backward(model: Any, learner: Learner, batch: Sequence[Any], team: Team, *, bf16: bool) -> float:
+def backward(
+    model: Any, learner: Learner, batch: Sequence[Any], processes: Processes, *, bf16: bool
+) -> float:
     """Leave on every process the gradient of the batch's mean loss; return this one's summed loss."""
-    share = batch[team.rank :: team.size]
-    tensors = {name: tensor.to(team.device) for name, tensor in learner.collate(share or batch[:1]).items()}
-    with torch.autocast(team.device.type, torch.bfloat16, enabled=bf16):
-        loss = model(**tensors) * bool(share)  # a process with no share still joins the all-reduce
-    (loss * team.size / len(batch)).backward()  # DistributedDataParallel averages
+    share = batch[processes.rank :: processes.size]
+    tensors = {
+        name: tensor.to(processes.device) for name, tensor in learner.collate(share or batch[:1]).items()
+    }
+    with torch.autocast(processes.device.type, torch.bfloat16, enabled=bf16):
+        loss = model(**tensors) * (1 if share else 0)  # a process with no share still joins the all-reduce
+    (loss * processes.size / len(batch)).backward()  # DistributedDataParallel averages
     return float(loss.detach())
 
 
@@ -67,7 +71,7 @@ def fit(
     items: Sequence[Any],
     *,
     settings: Settings,
-    team: Team,
+    processes: Processes,
     folder: Path,
     progress: Progress,
     score: Callable[[], float | None],
@@ -77,18 +81,18 @@ def fit(
 
     `progress` is that of a new run, for a folder that has none to resume.
     """
-    module = learner.module.to(team.device)
+    module = learner.module.to(processes.device)
     optimiser = torch.optim.AdamW(learner.parameter_groups(), fused=True)
     peaks = [group["lr"] for group in optimiser.param_groups]
     progress = load_state(folder, module, optimiser, progress)
     model = (
         module
-        if team.size == 1
+        if processes.size == 1
         else DistributedDataParallel(module, find_unused_parameters=True, gradient_as_bucket_view=True)
     )
     sizes = [learner.size(item) for item in items]
     per_epoch = math.ceil(len(items) / settings.batch_size)
-    whole, bf16, saved = per_epoch * settings.epochs, settings.bf16 and team.has_bf16, time.monotonic()
+    whole, bf16, saved = per_epoch * settings.epochs, settings.bf16 and processes.has_bf16, time.monotonic()
     total = min(whole, settings.steps or whole)
     epochs = math.ceil(total / per_epoch)
     if progress.step:
@@ -96,7 +100,7 @@ def fit(
 
     def save() -> None:
         nonlocal saved
-        if team.rank == 0:
+        if processes.rank == 0:
             save_state(folder, module, optimiser, progress)
         saved = time.monotonic()
 
@@ -107,12 +111,14 @@ def fit(
             module.train()
             for batch in batches[progress.step - epoch * per_epoch :]:
                 torch.manual_seed(
-                    random.Random(f"{settings.seed} {progress.step} {team.rank}").getrandbits(63)
+                    random.Random(f"{settings.seed} {progress.step} {processes.rank}").getrandbits(63)
                 )
                 for group, peak in zip(optimiser.param_groups, peaks, strict=True):
                     group["lr"] = peak * rate_at(progress.step, whole, settings.steps)
                 progress.loss += sum(
-                    team.gather(backward(model, learner, [items[i] for i in batch], team, bf16=bf16))
+                    processes.gather(
+                        backward(model, learner, [items[i] for i in batch], processes, bf16=bf16)
+                    )
                 )
                 if not math.isfinite(progress.loss):
                     raise ModelError(
@@ -142,7 +148,7 @@ def fit(
             )
             is_last = epoch + 1 == epochs
             # An int8 export is slow, and with no dev set the next epoch is sure to replace it.
-            if is_best and team.rank == 0 and (is_last or accuracy is not None or not settings.int8):
+            if is_best and processes.rank == 0 and (is_last or accuracy is not None or not settings.int8):
                 keep(progress.history)
             if is_best or (competes and not is_last):
                 save()

@@ -19,12 +19,12 @@ from mdag_solvers.plugin.checkpoint import is_checkpoint, open_checkpoint, set_c
 from mdag_solvers.plugin.rows import Row
 from mdag_solvers.question.checking import read_problem
 from mdag_solvers.solving.asking import ask_solver
-from mdag_solvers.solving.host import Host, LoadedSolver, blame
+from mdag_solvers.solving.host import Host, LoadedSolver, as_plugin_error
 from mdag_solvers.support.progress import note
 from mdag_solvers.support.storage import write_file
 from mdag_solvers.training.calibrating import calibrate, require_rows
 from mdag_solvers.training.corpus import Corpus, gather, reads_english, with_replay
-from mdag_solvers.training.devices import Team, keep_freed_memory
+from mdag_solvers.training.devices import Processes, keep_freed_memory
 from mdag_solvers.training.loop import fit
 from mdag_solvers.training.origin import find_origin
 from mdag_solvers.training.settings import PATH_LISTS, Settings
@@ -61,7 +61,7 @@ def _prepare(learner: Learner, corpus: Corpus) -> list[Any]:
 
 
 def train(
-    settings: Settings, folder: Path, host: Host, team: Team, rows: Sequence[Row] = ()
+    settings: Settings, folder: Path, host: Host, processes: Processes, rows: Sequence[Row] = ()
 ) -> dict[str, Any]:
     """Train, or resume the run in `folder`, and leave its best epoch there. Returns the report.
 
@@ -101,7 +101,7 @@ def train(
     signatures = {
         name: s for name, s in host.operators.signatures.items() if name in operators or name in labelled
     }
-    with blame(f"the solver {spec.name}"):
+    with as_plugin_error(f"the solver {spec.name}"):
         learner = spec.learn(
             Lesson(
                 examples=examples,
@@ -123,12 +123,12 @@ def train(
 
     def score() -> float | None:
         solver, right = LoadedSolver.of(spec.name, learner.solver())._replace(quantity_rules=rules), 0
-        for row in corpus.dev[team.rank :: team.size]:
+        for row in corpus.dev[processes.rank :: processes.size]:
             with suppress(MdagError):  # a refusal is a wrong answer
                 quantities = read_problem(row.text, rules)
                 selection = ask_solver(solver, row.text, quantities, host.operators, settings.beam)
                 right += selection is not None and matches(selection.runs[0], row)
-        return sum(team.gather(right)) / len(corpus.dev) if corpus.dev else None
+        return sum(processes.gather(right)) / len(corpus.dev) if corpus.dev else None
 
     # A checkpoint may be published, so it names its files without their folders.
     recipe = asdict(settings) | {
@@ -144,12 +144,19 @@ def train(
     }
 
     def keep(history: list[dict[str, Any]]) -> None:
-        with blame(f"the solver {spec.name}"):
+        with as_plugin_error(f"the solver {spec.name}"):
             learner.save(folder, int8=settings.int8, notes=notes | {"history": history})
 
     progress = Progress(run, operators=[*operators], quantity_rules=rules)
     history = fit(
-        learner, items, settings=settings, team=team, folder=folder, progress=progress, score=score, keep=keep
+        learner,
+        items,
+        settings=settings,
+        processes=processes,
+        folder=folder,
+        progress=progress,
+        score=score,
+        keep=keep,
     )
     report = {
         "version": 1,
@@ -160,12 +167,12 @@ def train(
         "history": history,
         "left_out": [{"place": place, "reason": reason} for place, reason in left_out],
     }
-    if team.rank == 0:
+    if processes.rank == 0:
         if settings.precision:
             calibrate(folder, spec, corpus.dev, settings.precision, host)
         elif start and start.calibration:  # a short run changes little, and it is better than none
             set_calibration(folder, start.calibration)
         write_file(folder / REPORT_FILE, json.dumps(report, indent=1, ensure_ascii=False) + "\n")
         (folder / STATE_FILE).unlink(missing_ok=True)
-    team.gather(None)  # no process goes on before the checkpoint is written
+    processes.gather(None)  # no process goes on before the checkpoint is written
     return report

@@ -32,7 +32,7 @@ class Settings:
     situations: int = -1
     curves: int = -1
     augmented: int = 0  # variations of the training files' problems
-    unanswerable: int = -1  # problems spoilt, to learn refusing from
+    unanswerable: int = -1  # problems edited to have no answer, to learn refusing from
     constants: list[str] = field(default_factory=list)  # allowed in labels, beside the common ones
     epochs: int = 3
     steps: int = 0  # end after this many batches, if the epochs have more

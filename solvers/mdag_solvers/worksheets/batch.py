@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from mdag import DataError
-from mdag_solvers.solving.chain import Choice
+from mdag_solvers.solving.chain import SolverChoice
 from mdag_solvers.solving.host import Host
 from mdag_solvers.solving.rows import solve_rows
 from mdag_solvers.support.progress import note, progress_bar
@@ -21,13 +21,17 @@ from mdag_solvers.worksheets.sheet import Sheet
 
 
 def solve_sheet(
-    sheet: Sheet, layout: Csv | JsonLines, output: Path | None, choice: Choice, beam: int, host: Host
+    sheet: Sheet, layout: Csv | JsonLines, output: Path | None, choice: SolverChoice, beam: int, host: Host
 ) -> dict[str, Any]:
     """Write the results to a file, which resumes, or else to standard output. Returns the counts."""
     choice.load(host)
-    settings = (choice, beam, layout.header, sheet.marked, sheet.decimal_mark)
+    # Progress files store these digests, so the spelling of what goes into them is fixed.
+    options = "Choice(solver={!a}, model={!a}, base_url={!a})".format(*choice)
+    settings = f"({options}, {beam}, {layout.header!a}, {sheet.marked!a}, {sheet.decimal_mark!a})"
     digests = [
-        hashlib.blake2b(ascii((settings, record.fields, record.fault)).encode(), digest_size=8).hexdigest()
+        hashlib.blake2b(
+            f"({settings}, {record.fields!a}, {record.fault!a})".encode(), digest_size=8
+        ).hexdigest()
         for _, record in sheet.rows
     ]
     statuses: Counter[str] = Counter()

@@ -15,7 +15,7 @@ from mdag_plugins.gede.search import NO_PRUNING, Search
 from mdag_plugins.gede.solver import load
 from mdag_solvers import Candidate, find_quantities
 from mdag_solvers.neural import log_softmax
-from mdag_solvers.solving.asking import pose
+from mdag_solvers.solving.asking import make_problem
 
 TEXTS = [
     "Ana has 30 pens, loses 3 and doubles the rest. How many now?",
@@ -32,7 +32,7 @@ def solver(tiny_model):
 
 
 def problem_of(text, beam, registry=None):
-    return pose(text, find_quantities(text), registry or Registry(), beam)[0]
+    return make_problem(text, find_quantities(text), registry or Registry(), beam)[0]
 
 
 def greedy(solver, problem):

@@ -16,14 +16,14 @@ from mdag_plugins.llm.local import LocalModel
 from mdag_plugins.llm.prompt import conversation
 from mdag_plugins.llm.solver import LlmSolver
 from mdag_solvers import Host, find_quantities, solve
-from mdag_solvers.solving.asking import pose
+from mdag_solvers.solving.asking import make_problem
 from mdag_solvers.testing import check_solver
 
 PENS = "A box holds 12 pens. How many pens are in 7 boxes?"
 
 
 def posed(text, registry=None):
-    return pose(text, find_quantities(text), registry or Registry(), 1)[0]
+    return make_problem(text, find_quantities(text), registry or Registry(), 1)[0]
 
 
 @pytest.fixture(scope="module")
@@ -117,7 +117,10 @@ def test_a_real_server(small_model, tmp_path, monkeypatch, cli_json):
         # No model would write this of its own accord, so the server has obeyed the grammar.
         host = Host(discover=False)
         host.operators = Registry([operator(name="zyx")(lambda a: a)])
-        backend, problem = host.load_solver("llm", None, "en", url)[1].backend, posed(PENS, host.operators)
+        backend, problem = (
+            host.load_solver("llm", None, "en", url).solver.backend,
+            posed(PENS, host.operators),
+        )
         reply = backend.complete([{"role": "user", "content": "Hello!"}], grammar_of(problem.signatures, 2))
         assert read_reply(reply.text, problem).tokens[0] in ("zyx", "return")
         assert solve("It is 3. " + "So, on! " * 2000, base_url=url, host=host).status == "refused"

@@ -91,7 +91,7 @@ def test_gede_learns_the_same_chinese_file(
 
 
 def test_fine_tuning_teaches_a_new_operator_and_constant(model, chinese_rows, write_rows, tmp_path):
-    from mdag_solvers.training.devices import Team
+    from mdag_solvers.training.devices import Processes
     from mdag_solvers.training.run import train
     from mdag_solvers.training.settings import Settings
 
@@ -106,7 +106,7 @@ def test_fine_tuning_teaches_a_new_operator_and_constant(model, chinese_rows, wr
     settings = Settings(
         start=str(model), train=[str(data)], dev_share=0, epochs=15, batch_size=11, options=options
     )
-    assert train(settings, tmp_path / "model", host, Team())["examples"] == 44  # and no English replay
+    assert train(settings, tmp_path / "model", host, Processes())["examples"] == 44  # and no English replay
     for text, value in (("老师有21个苹果，平均分给兔子。", 75), (chinese_rows[1]["text"], 27)):
         assert solve(text, model=tmp_path / "model", host=host).answers[0].value == value
 

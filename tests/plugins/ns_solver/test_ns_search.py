@@ -12,7 +12,7 @@ from mdag_solvers import Host, find_quantities
 from mdag_solvers.datasets.labels import make_example
 from mdag_solvers.plugin import Lesson
 from mdag_solvers.plugin.rows import Row
-from mdag_solvers.solving.asking import pose
+from mdag_solvers.solving.asking import make_problem
 
 REGISTRY = Registry()
 ROWS = [
@@ -36,7 +36,7 @@ def make_learner(**options):
 
 
 def problem_of(text, beam=4, registry=REGISTRY):
-    return pose(text, find_quantities(text), registry, beam)[0]
+    return make_problem(text, find_quantities(text), registry, beam)[0]
 
 
 class Forced(Search):
@@ -45,7 +45,7 @@ class Forced(Search):
     def _options(self, beams, logits):
         [beam] = beams
         token = self.wanted[len(beam.tokens)]
-        chances = torch.tensor(logits[0]).softmax(0)[[*self.twins[self.config.numbers[token]]]]
+        chances = torch.tensor(logits[0]).softmax(0)[[*self.equal_tokens[self.config.numbers[token]]]]
         return [(beam.log_prob + math.log(chances.sum()), 0, token)]
 
 
@@ -57,7 +57,7 @@ def test_decoding_node_by_node_equals_the_batched_pass(reader, tiny_encoder):
     for example, loss in zip(EXAMPLES, batched.tolist(), strict=True):
         grammar = config.grammar(REGISTRY.signatures, len(example.quantities), config.constants)
         search = Forced(
-            solver.runtime, config, solver.read(example), grammar, config.twins(example.quantities)
+            solver.runtime, config, solver.read(example), grammar, config.equal_tokens(example.quantities)
         )
         search.wanted = to_tree(example.program, REGISTRY.signatures)
         [found] = search.run(1)
@@ -76,8 +76,8 @@ def test_a_wide_beam_finds_every_program_and_their_chances_add_up_to_one():
     solver.config = replace(solver.config, max_nodes=3)
     problem = problem_of("有3个", registry=Registry([REGISTRY["add"]]))
     grammar = solver.config.grammar(problem.signatures, 1, ["1"])
-    twins = solver.config.twins(problem.quantities)
-    found = Search(solver.runtime, solver.config, solver.read(problem), grammar, twins).run(200)
+    equal_tokens = solver.config.equal_tokens(problem.quantities)
+    found = Search(solver.runtime, solver.config, solver.read(problem), grammar, equal_tokens).run(200)
     expressions = {candidate.tokens[:-1] for candidate in found if candidate.tokens[0] != "="}
     assert expressions == {("q0",), ("1",), *(("add", a, b) for a in ("q0", "1") for b in ("q0", "1"))}
     assert sum(math.exp(candidate.log_prob) for candidate in found) == pytest.approx(1, abs=1e-3)

@@ -10,7 +10,7 @@ from mdag_solvers.datasets import gsm8k
 from mdag_solvers.datasets.labels import make_example
 from mdag_solvers.generators.augmenting import augment, reordered, with_distractor, with_side_question
 from mdag_solvers.generators.editing import read_story
-from mdag_solvers.generators.unanswerable import spoil
+from mdag_solvers.generators.unanswerable import make_unanswerable
 from mdag_solvers.plugin.rows import Row
 from mdag_solvers.training.corpus import gather
 from mdag_solvers.training.settings import Settings
@@ -70,7 +70,7 @@ def test_augmenting_ends_when_nothing_new_comes():
 
 
 def test_a_spoilt_problem_lacks_its_question_or_a_needed_number():
-    spoilt = list(spoil([make_example(COMPARED, REGISTRY)] * 60, random.Random(0)))
+    spoilt = list(make_unanswerable([make_example(COMPARED, REGISTRY)] * 60, random.Random(0)))
     assert {text.lacks for text in spoilt} == {"question", "fact"}
     for text in spoilt:
         assert ("?" in text.text, len(text.quantities)) == ((True, 1) if text.lacks == "fact" else (False, 2))
@@ -79,7 +79,9 @@ def test_a_spoilt_problem_lacks_its_question_or_a_needed_number():
 def test_a_term_of_a_longer_sum_is_blurred_and_never_dropped():
     row = Row("Ida has 9 plums. Bo has 4 plums. Cy has 5 plums. How many plums are there?", "9 + 4 + 5")
     spoilt = [
-        text for text in spoil([make_example(row, REGISTRY)] * 40, random.Random(0)) if text.lacks == "fact"
+        text
+        for text in make_unanswerable([make_example(row, REGISTRY)] * 40, random.Random(0))
+        if text.lacks == "fact"
     ]
     assert spoilt and all(text.text.count(" has ") == 3 for text in spoilt)
 

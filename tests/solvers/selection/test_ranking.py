@@ -5,7 +5,7 @@ import pytest
 from mdag_operators import Registry
 from mdag_solvers import Candidate, find_quantities
 from mdag_solvers.neural import rank
-from mdag_solvers.solving.asking import pose
+from mdag_solvers.solving.asking import make_problem
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ def test_programs_pool_by_answer_and_a_tidy_one_wins_a_close_call(text, chances,
     candidates = [
         Candidate((*tree.split(), "[EOO]"), "tree", math.log(p), math.log(p)) for tree, p in chances.items()
     ]
-    ranked = rank(candidates, pose(text, find_quantities(text), Registry(), 4)[0])
+    ranked = rank(candidates, make_problem(text, find_quantities(text), Registry(), 4)[0])
     assert " ".join(ranked[0].tokens[:-1]) == best
     assert {(c.tokens, c.log_prob) for c in ranked} == {(c.tokens, c.log_prob) for c in candidates}
 
@@ -34,5 +34,7 @@ def test_programs_pool_by_answer_and_a_tidy_one_wins_a_close_call(text, chances,
 def test_leaving_a_number_out_may_cost_a_close_call(per_unused, best):
     text, chances = "Add 3, 4 and 5.", {"add q0 q1": 0.5, "add add q0 q1 q2": 0.3}
     candidates = [Candidate((*t.split(), "[EOO]"), "tree", log_prob=math.log(p)) for t, p in chances.items()]
-    ranked = rank(candidates, pose(text, find_quantities(text), Registry(), 4)[0], per_unused=per_unused)
+    ranked = rank(
+        candidates, make_problem(text, find_quantities(text), Registry(), 4)[0], per_unused=per_unused
+    )
     assert " ".join(ranked[0].tokens[:-1]) == best

@@ -5,7 +5,7 @@ import pytest
 
 from mdag import DataError, ModelError
 from mdag_solvers import Candidate, Host, SolverSpec, hookimpl, solve
-from mdag_solvers.solving.chain import Choice
+from mdag_solvers.solving.chain import SolverChoice
 
 TEXT = "There are 6 and 3."
 
@@ -69,8 +69,17 @@ def test_a_typo_fails_at_once(host, chain):
 
 def test_who_gets_the_model_and_the_url(host):
     bundled, url = str(host.solvers["gede"].bundled), "http://127.0.0.1:1/v1"
-    assert Choice("gede,llm", "org/name").links(host) == [Choice("gede"), Choice("llm", "org/name")]
-    assert Choice("llm,gede", "name", url).links(host) == [Choice("llm", "name", url), Choice("gede")]
-    assert Choice("gede,llm", bundled, url).links(host) == [Choice("gede", bundled), Choice("llm", None, url)]
-    assert Choice(None, "name", url).links(host) == [Choice("llm", "name", url)]
+    assert SolverChoice("gede,llm", "org/name").split(host) == [
+        SolverChoice("gede"),
+        SolverChoice("llm", "org/name"),
+    ]
+    assert SolverChoice("llm,gede", "name", url).split(host) == [
+        SolverChoice("llm", "name", url),
+        SolverChoice("gede"),
+    ]
+    assert SolverChoice("gede,llm", bundled, url).split(host) == [
+        SolverChoice("gede", bundled),
+        SolverChoice("llm", None, url),
+    ]
+    assert SolverChoice(None, "name", url).split(host) == [SolverChoice("llm", "name", url)]
     assert "can't use a server" in solve(TEXT, solver="gede", base_url=url, host=host).error.message

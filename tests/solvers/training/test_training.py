@@ -33,7 +33,7 @@ import sys, safetensors.torch, torch
 from mdag_solvers import Host
 from mdag_solvers.plugin import Lesson
 from mdag_solvers.training.corpus import gather
-from mdag_solvers.training.devices import join_team
+from mdag_solvers.training.devices import start_distributed
 from mdag_solvers.training.loop import backward
 from mdag_solvers.training.settings import Settings
 data, encoder, output = sys.argv[1:]
@@ -42,14 +42,14 @@ examples = [example for _, example in gather(Settings(train=[data], dev_share=0)
 torch.manual_seed(0)
 lesson = Lesson(examples=examples, signatures=host.operators.signatures, options={"encoder": encoder, "dropout": 0})
 learner, found = host.solvers["gede"].learn(lesson), {}
-with join_team() as team:
-    model = learner.module.to(team.device)
-    model = torch.nn.parallel.DistributedDataParallel(model) if team.size > 1 else model
+with start_distributed() as processes:
+    model = learner.module.to(processes.device)
+    model = torch.nn.parallel.DistributedDataParallel(model) if processes.size > 1 else model
     for size in (9, 1):  # an uneven share, and a process with none
         learner.module.zero_grad()
-        backward(model, learner, [learner.prepare(example) for example in examples[:size]], team, bf16=False)
+        backward(model, learner, [learner.prepare(example) for example in examples[:size]], processes, bf16=False)
         found |= {f"{size} {name}": p.grad.clone() for name, p in learner.module.named_parameters() if p.requires_grad}
-    if team.rank == 0:
+    if processes.rank == 0:
         safetensors.torch.save_file(found, output)
 """
 TORCHRUN = (
@@ -214,7 +214,7 @@ def test_fine_tuning_teaches_a_new_operator_and_keeps_the_old_weights_in_place(
 ):
     from mdag_operators import operator
     from mdag_solvers.plugin import Lesson
-    from mdag_solvers.training.devices import Team
+    from mdag_solvers.training.devices import Processes
     from mdag_solvers.training.run import train
 
     host = Host(discover=False)
@@ -236,7 +236,7 @@ def test_fine_tuning_teaches_a_new_operator_and_keeps_the_old_weights_in_place(
         Settings(start=str(tiny_model), stories=0, templates=0, epochs=2, bf16=False, options=rates),
         tmp_path,
         host,
-        Team(),
+        Processes(),
     )
     solution = solve("How many each of 8 bags and 3 bags?", model=tmp_path, host=host)
     assert solution.answers[0].exact == "11/2"

@@ -47,7 +47,7 @@ class Variable:
     def admits(self, value: object) -> bool:
         if not isinstance(value, Fraction) or value <= 0:
             return False
-        places = 3 if self.is_percent else 2 * self.is_decimal
+        places = 3 if self.is_percent else 2 if self.is_decimal else 0
         return value.denominator <= 24 if self.is_fraction else (value * 10**places).denominator == 1
 
 

@@ -73,10 +73,10 @@ def _stated(variable: Variable, value: Fraction, in_words: bool, rng: random.Ran
         whole, part = divmod(value, 1)
         number = f"{whole} {part}" if whole else str(part)
         if in_words and not whole and value.denominator in (2, *_PARTS):
-            name = _PARTS.get(value.denominator, "half") + "s" * (value.numerator > 1)
+            name = _PARTS.get(value.denominator, "half") + ("s" if value.numerator > 1 else "")
             number = _COUNTS[value.numerator] + rng.choice(" -") + name
     elif "$#" in text:
-        number += "0" * (number[-2:-1] == ".")
+        number += "0" if number[-2:-1] == "." else ""
     elif value == 2 and "# times as" in text and rng.random() < 0.8:
         return text.replace("# times", "twice")
     elif in_words and value.denominator == 1 and value <= 20 and not re.search(r"#[%°:/\w]|:#", text):
@@ -116,7 +116,8 @@ def _listed(facts: Sequence[str], is_ordered: bool, rng: random.Random) -> list[
         ):
             items = [*(item.removesuffix(place[0]) for item in items[:-1]), items[-1]]  # said once, for all
         *others, last = items
-        sentences.append(f"{start}{', '.join(others)}{' and ' * bool(others)}{last}{'.' * bool(start)}")
+        listed = f"{', '.join(others)} and {last}" if others else last
+        sentences.append(f"{start}{listed}." if start else listed)
     return sentences
 
 
@@ -164,9 +165,9 @@ def _arranged(facts: Sequence[str], question: str, rng: random.Random) -> list[s
             sentences[-1] = f"{last[:-1]}{rng.choice((' and', ' and', ', and'))} {_lower(fact)}"
         else:
             sentences.append(fact)
-    if _QUESTION.fullmatch(question) and _is_clause(sentences[-1]) and (chance := rng.random()) < 0.3:
+    if _QUESTION.fullmatch(question) and _is_clause(sentences[-1]) and (draw := rng.random()) < 0.3:
         fact = _lower(sentences.pop())[:-1]
-        is_last = chance < 0.06 and ".he}" not in question
+        is_last = draw < 0.06 and ".he}" not in question
         question = f"{question[:-1]} if {fact}?" if is_last else f"If {fact}, {_lower(question)}"
     return [*sentences, question]
 
@@ -188,7 +189,7 @@ def word_problem(situation: Situation, plan: Plan, values: Mapping[str, Fraction
     intro = pick_wording(situation.intro, rng)
     facts = _listed([*filter(None, dict.fromkeys(facts))], situation.ordered, rng)
     *told, question = _with_pronouns([*filter(None, (intro, *facts)), question], rng)
-    sentences = [*told[: bool(intro)], *_arranged(told[bool(intro) :], question, rng)]
+    sentences = [told[0], *_arranged(told[1:], question, rng)] if intro else _arranged(told, question, rng)
 
     slots = draw_slots(situation, rng)
     filled = (fill_slots(sentence, slots) for sentence in sentences)

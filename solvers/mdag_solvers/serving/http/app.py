@@ -20,7 +20,7 @@ from mdag_solvers.serving import service
 from mdag_solvers.serving.http import schemas
 from mdag_solvers.serving.http.guard import Guard, as_json, rejection
 from mdag_solvers.serving.http.view import view_of
-from mdag_solvers.solving.chain import Choice
+from mdag_solvers.solving.chain import SolverChoice
 from mdag_solvers.solving.host import Host
 from mdag_solvers.solving.problems import solve
 from mdag_solvers.solving.solution import Solution
@@ -40,7 +40,7 @@ def _shown(solution: Solution, language: str | None) -> dict[str, Any]:
         return Solution(status="error", error=error).to_dict()
 
 
-def create_app(host: Host, default: Choice, *, loopback: bool = True) -> FastAPI:
+def create_app(host: Host, default: SolverChoice, *, loopback: bool = True) -> FastAPI:
     """Load what `default` names, and return the application."""
     choices, version = service.offered_solvers(default, host), metadata.version("mdag")
     limiters: dict[object, CapacityLimiter] = defaultdict(lambda: CapacityLimiter(_THREADS))

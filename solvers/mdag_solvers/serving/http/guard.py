@@ -27,7 +27,7 @@ _HEADERS = {
 
 
 def as_json(content: Any, status: int = 200, headers: Any = None) -> Response:
-    """ASCII, because an error may quote half a surrogate pair."""
+    """Send JSON in ASCII, since an error may quote text that is not valid Unicode."""
     return Response(json.dumps(content, allow_nan=False), status, headers, "application/json")
 
 

@@ -41,7 +41,7 @@ def _records(table: _Table, header: int, label: str, delimiter: str = "") -> lis
     if repeated := {name for name in names if name and names.count(name) > 1}:
         raise DataError(f"the header on {label} {table[header][0]} has two columns named {min(repeated)!r}")
     records = []
-    end = len(table) - _is_totals(table[-1][1])
+    end = len(table) - 1 if _is_totals(table[-1][1]) else len(table)
     for number, cells in table[header + 1 : end]:
         if _names(cells) == names:
             continue
