@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given, reject
 from hypothesis import strategies as st
 
 from mdag import (
@@ -71,15 +71,19 @@ CONVERSIONS = {
 
 @pytest.mark.parametrize("name", CONVERSIONS)
 @given(graph=graphs(EXPANDABLE, max_steps=3))
+@example(graph=parse_program("a = 7\nb = 2\nc = sub(b, a)\nd = div(c, b)\ne1 = neg(d)\nf = pow(e1, b)"))
+@example(graph=parse_program("a = -7\nb = 2\nc = min(a, b)\nd = max(a, b, 9)\nf = abs(a)\nreturn c, d, f"))
+@example(
+    graph=parse_program(
+        "a = 7\nb = 3\nx, y = linsolve(1, b, 2, -1, a, 5)\nu, v = quadratic_roots(1, a, 12)\nreturn x, y, u, v"
+    )
+)
 def test_every_conversion_keeps_the_value(name, graph):
     try:
         expected = answers(graph)
-        converted = CONVERSIONS[name](graph)
-    except LimitError:
-        return
-    except DomainError:
-        assert "expected" not in locals(), "the conversion is undefined where the program is not"
-        return
+    except (DomainError, LimitError):
+        reject()
+    converted = CONVERSIONS[name](graph)
     assert all(abs(a - b) <= max(abs(b), 1) / 10**20 for a, b in zip(converted, expected, strict=True))
 
 

@@ -10,8 +10,9 @@ from mdag_plugins.gede import BUNDLED
 from mdag_plugins.gede.network import Network
 from mdag_plugins.gede.reasoner import Reasoner
 from mdag_plugins.gede.solver import GedeSolver, load
-from mdag_solvers import Host, solve
+from mdag_solvers import Host, find_quantities, solve
 from mdag_solvers.plugin import Lesson, open_checkpoint
+from mdag_solvers.solving.asking import make_problem
 from mdag_solvers.testing import check_solver
 from mdag_solvers.training.corpus import gather
 from mdag_solvers.training.networks import TorchRuntime, load_weights
@@ -114,7 +115,8 @@ def test_an_operator_that_only_one_side_knows_or_shapes_differently_is_masked(ti
     host.operators.register(operator(name="brand_new")(lambda a: a))
     assert solve(text, model=tiny_model, host=host).answers[0].exact == "90"
     host.operators = Registry([operator(name="mul")(lambda a, b, c: a), Registry()["add"]])
-    assert "mul" not in solve(text, model=tiny_model, host=host).program
+    candidates = load(tiny_model).propose(make_problem(text, find_quantities(text), host.operators, 32)[0])
+    assert {token for candidate in candidates for token in candidate.tokens} & {"add", "mul"} == {"add"}
 
 
 def test_fine_tuning_moves_a_new_symbol_fast_and_leaves_the_known_ones(tiny_model):

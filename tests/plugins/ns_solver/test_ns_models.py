@@ -10,8 +10,9 @@ from mdag_plugins.ns_solver import BUNDLED
 from mdag_plugins.ns_solver.network import Network
 from mdag_plugins.ns_solver.options import read_options
 from mdag_plugins.ns_solver.solver import NsSolver, load
-from mdag_solvers import Host, solve
+from mdag_solvers import Host, find_quantities, solve
 from mdag_solvers.plugin import Lesson, open_checkpoint
+from mdag_solvers.solving.asking import make_problem
 from mdag_solvers.testing import check_solver
 from mdag_solvers.training.networks import TorchRuntime, load_weights
 
@@ -114,7 +115,9 @@ def test_fine_tuning_teaches_a_new_operator_and_constant(model, chinese_rows, wr
 def test_an_operator_that_the_registry_shapes_differently_is_masked(model):
     host = Host(discover=False)
     host.operators = Registry([operator(name="mul")(lambda a, b, c: a), Registry()["add"]])
-    assert "mul" not in (solve("小明每天卖30个苹果，每周卖多少个？", model=model, host=host).program or "")
+    text, solver = "小明每天卖30个苹果，每周卖多少个？", host.load_solver(None, model, "zh").solver
+    candidates = solver.propose(make_problem(text, find_quantities(text), host.operators, 32)[0])
+    assert {token for candidate in candidates for token in candidate.tokens} & {"add", "mul"} == {"add"}
 
 
 @pytest.mark.parametrize(

@@ -134,3 +134,10 @@ def test_each_fold_may_go_on_from_a_model(cli_json, toy_file, tiny_model, tmp_pa
     assert cli_json("eval", toy_file, "--folds", 2, *flags, "--output", tmp_path)["accuracy"] > 0.8
     settings = open_checkpoint(tmp_path / "fold-2").notes["settings"]
     assert (settings["start"], settings["options"]) == (tiny_model.name, {"encoder_rate": 1e-6})
+
+
+def test_a_crashing_solvers_rows_count_as_wrong(cli_json, tmp_path, write_rows):
+    rows = [{"text": f"A {word} of 1 and 2.", "answer": 3} for word in ("crash", "sum", "crash")]
+    report = cli_json("eval", write_rows(tmp_path / "exam.jsonl", rows), "--solver", "adder")
+    assert (report["rows"], report["correct"], report["accuracy"]) == (3, 1, 1 / 3)
+    assert (report["by_status"]["error"]["rows"], report["by_status"]["error"]["correct"]) == (2, 0)

@@ -1,11 +1,15 @@
 import json
 import shutil
+from fractions import Fraction
+from types import SimpleNamespace
 
 import pytest
 
 from mdag import ModelError
-from mdag_solvers import solve
+from mdag_solvers import Host, SolverSpec, solve
 from mdag_solvers.plugin import open_checkpoint, write_checkpoint
+from mdag_solvers.quantities._records import Number
+from mdag_solvers.quantities._rules import RULES, RULES_VERSION
 
 TEXT = "Ana has 30 pens and finds 3 more. How many now?"
 
@@ -73,3 +77,20 @@ def test_a_hugging_face_id_downloads_the_manifest_and_its_files(tiny_model, tmp_
     assert solve(TEXT, model="someone/tiny-gede").answers[0].exact == "33"
     with pytest.raises(ModelError, match=r"no mdag model on Hugging Face: 404 Client Error$"):
         open_checkpoint("someone/else")
+
+
+def test_the_checkpoint_selects_the_quantity_rules(tmp_path, monkeypatch):
+    def read_a_pair(typed, folded, start):
+        return Number(Fraction(2), start + 6) if folded.startswith("a pair", start) else None
+
+    later, host, seen = RULES_VERSION + 1, Host(discover=False), []
+    monkeypatch.setitem(RULES, later, (read_a_pair,))
+    monkeypatch.setattr("mdag_solvers.plugin.checkpoint.RULES_VERSION", later)
+    solver = SimpleNamespace(propose=lambda problem: seen.append([q.text for q in problem.quantities]) or [])
+    host.solvers["toy"] = SolverSpec("toy", lambda model: solver)
+    for rules in (1, later):
+        write_checkpoint(
+            tmp_path / str(rules), solver="toy", config={}, files={}, notes={"quantity_rules": rules}
+        )
+        solve("Ana has a pair of hats and 3 caps. How many in all?", model=tmp_path / str(rules), host=host)
+    assert seen == [["3"], ["a pair", "3"]]

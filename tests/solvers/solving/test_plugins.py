@@ -1,4 +1,7 @@
+import ast
 import json
+import re
+from importlib import import_module
 
 import pytest
 
@@ -89,3 +92,21 @@ def test_importing_and_listing_load_nothing_heavy(python):
 def test_the_core_imports_only_the_standard_library(python, root):
     code = "import sys, mdag; print({m.partition('.')[0] for m in sys.modules} - sys.stdlib_module_names - {'__main__'})"
     assert python("-S", "-c", code, path=[root]).stdout.strip() == "{'mdag'}"
+
+
+def test_our_plugins_import_only_public_names(root):
+    nodes = (
+        node for path in (root / "plugins").rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))
+    )
+    imports = [
+        node
+        for node in nodes
+        if isinstance(node, ast.ImportFrom) and re.match(r"mdag(?!_plugins)", node.module)
+    ]
+    private = {
+        alias.name
+        for node in imports
+        for alias in node.names
+        if alias.name not in import_module(node.module).__all__
+    }
+    assert imports and not private

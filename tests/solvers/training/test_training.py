@@ -245,10 +245,11 @@ def test_fine_tuning_teaches_a_new_operator_and_keeps_the_old_weights_in_place(
     )  # masked where unregistered
 
 
-@pytest.mark.parametrize(("templates", "problems"), [(1, 300), (6, 450)])
+@pytest.mark.parametrize(("templates", "problems"), [(1, 300), (6, 450), (21, 1500)])
 def test_a_new_operator_with_more_wordings_gets_more_problems(templates, problems):
     host = Host(discover=False)
     wordings = [f"Find the {'very ' * n}odd sum of {{a}} and {{b}}." for n in range(templates)]
     host.operators.register(operator(name="odd_sum", templates=wordings)(lambda a, b: a + b + 1))
     corpus = gather(Settings(start="gede", stories=0, templates=0), host, ["odd_sum"])
-    assert len(corpus.examples) + len(corpus.left_out) == problems
+    assert [example.graph.operations[0].operator for _, example in corpus.examples] == ["odd_sum"] * problems
+    assert {example.text.count("very") for _, example in corpus.examples} == set(range(templates))
