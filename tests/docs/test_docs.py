@@ -34,7 +34,7 @@ def command_reference():
 
 def test_the_command_reference_is_current():
     assert (ROOT / "docs/reference/cli.md").read_text("utf-8").split() == command_reference().split(), (
-        f"run python {__file__}"
+        f"run PYTHONPATH=tests/support python {__file__}"
     )
 
 
