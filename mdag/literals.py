@@ -12,7 +12,10 @@ from mdag.limits import MAX_DIGITS
 NAMED_CONSTANTS = ("pi", "e")
 DECIMAL = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
 _LITERAL = re.compile(rf"([-+]?{DECIMAL})(?:[eE]([-+]?[0-9]+)|\s*/\s*([0-9]+))?")
+RECURRING = r"[0-9]*+\.(?:\([0-9]++\)|[0-9]++(?:\.\.\.|…))"  # 0.(3) or 0.1666...
 _TOO_LARGE: int = 10**MAX_DIGITS
+
+_MOST_REPEATED_DIGITS = 100
 
 
 def fits(value: Fraction) -> bool:
@@ -41,6 +44,39 @@ def parse_literal(text: str) -> Fraction | None:
         if fits(value):
             return value
     raise LimitError(f"the number {quote(text)} has more than {MAX_DIGITS:,} digits")
+
+
+def repeating(before: str, period: str) -> Fraction:
+    """Return the decimal that begins as `before`, which has a point, and then repeats `period` for ever.
+
+    >>> repeating("0.1", "6")
+    Fraction(1, 6)
+    """
+    start, once = (parse_literal(f"0{text}") or Fraction(0) for text in (before, before + period))
+    return start + (once - start) / (1 - Fraction(1, 10 ** len(period)))
+
+
+def parse_recurring(text: str) -> Fraction | None:
+    """Return the value of a match of RECURRING, or None if no digits before its dots repeat.
+
+    Of several periods, the one that explains the most digits wins.
+
+    >>> parse_recurring("2.(45)"), parse_recurring("0.122122..."), parse_recurring("3.14159...")
+    (Fraction(27, 11), Fraction(122, 999), None)
+    """
+    if text.endswith(")"):
+        return repeating(*text[:-1].split("("))
+    whole, _, decimals = text.rstrip(".…").partition(".")
+    # Read backwards, the repeats come first, and the last of them may be cut short.
+    backwards, best, explained = decimals[::-1][:_MOST_REPEATED_DIGITS], 0, 0
+    for length in range(1, len(backwards) // 2 + 1):
+        reach = next(
+            (i for i in range(length, len(backwards)) if backwards[i] != backwards[i - length]), None
+        )
+        reach = len(backwards) if reach is None else reach
+        if reach >= 2 * length and reach > explained:
+            best, explained = length, reach
+    return repeating(f"{whole}.{decimals[:-best]}", decimals[-best:]) if best else None
 
 
 def format_decimal(value: Fraction, most_places: int = MAX_DIGITS // 2) -> str | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from mdag.equations import Equation, EquationSet, Program
-from mdag.errors import GrammarError, MdagError, ParseError, quote
+from mdag.errors import GrammarError, LimitError, MdagError, ParseError, quote
 from mdag.expression import Call, Expression, Node
 from mdag.forms.scanner import OPENERS, Token, locate, scan
 from mdag.graph import Input
@@ -21,10 +21,14 @@ _BINARY = {
     "-": ("sub", 1),
     ":": ("div", 2),
     "*": ("mul", 3),
+    "÷": ("div", 3),
     "/": ("div", 3),
+    "of": ("mul", 3),
     "^": ("pow", 5),
 }
 _PREFIX = {"-": ("neg", 4), "√": ("sqrt", 4)}
+_CLOSERS = OPENERS | {"|": "|"}
+_MOST_DOUBLE_FACTORIAL = 2_000
 _SEPARATORS = (";", ",", "\n")
 
 
@@ -38,14 +42,32 @@ class _Waiting:
     token: Token
 
 
+def _brackets_with_commas(tokens: list[Token]) -> set[int]:
+    """Return where the token ends that stands before each bracket with a comma of its own."""
+    opened: list[int] = []
+    found: set[int] = set()
+    for index, token in enumerate(tokens):
+        if token.text in OPENERS:
+            opened.append(tokens[index - 1].end)
+        elif token.text in OPENERS.values():
+            del opened[-1:]
+        elif token.text == ",":
+            found.update(opened[-1:])
+    return found
+
+
 class _Parser:
     """A shunting-yard parser: its stack is a list, so depth costs no recursion."""
 
-    def __init__(self, text: str, signatures: Signatures | None, names: Collection[str]) -> None:
+    def __init__(
+        self, text: str, signatures: Signatures | None, names: Collection[str], *, free_names: bool = True
+    ) -> None:
         self.text = text
         self.signatures = signatures
+        self.names = names
         self.position = 0
-        tokens = scan(text)
+        tokens = scan(text, names, free_names=free_names)
+        self.with_commas = _brackets_with_commas(tokens)
         before_bracket = {i - 1 for i, token in enumerate(tokens) if token.text == "("}
         self.variables = {
             t.text for i, t in enumerate(tokens) if t.kind == "name" and i not in before_bracket
@@ -61,8 +83,13 @@ class _Parser:
                 self.tokens.append(token)
 
     def is_call(self, token: Token, before_bracket: bool) -> bool:
-        known = self.signatures is not None and token.text in self.signatures
-        return before_bracket and (known or (len(token.text) > 1 and token.text not in self.variables))
+        """A variable may have an operator's name: `share(1 + x)` is then a product, as it can be no call."""
+        if not before_bracket:
+            return False
+        signature = self.signatures and self.signatures.get(token.text)
+        if token.text not in self.variables:
+            return bool(signature) or len(token.text) > 1
+        return bool(signature and (1 in signature.shapes(1) or token.end in self.with_commas))
 
     @property
     def next(self) -> Token:
@@ -96,6 +123,8 @@ class _Parser:
                 self.stack.append(_Waiting(_PREFIX[token.text][0], 1, _PREFIX[token.text][1], token))
             elif self.take(*OPENERS):
                 self.stack.append(_Waiting("", 1, 0, token))
+            elif self.take("|"):
+                self.stack.append(_Waiting("abs", 1, 0, token))
             elif token.kind == "name" and self.is_call(token, self.tokens[self.position + 1].text == "("):
                 self.stack.append(_Waiting(token.text, 1, 0, token))
                 self.position += 2
@@ -112,17 +141,24 @@ class _Parser:
             token, previous = self.next, self.tokens[self.position - 1]
             if self.take(*_BINARY):
                 return self.push(token.text, token)
-            if token.kind == "number" and previous.text not in OPENERS.values():
+            if token.text == "of" and "of" not in self.names and self.begins_operand(self.position + 1):
+                self.position += 1
+                return self.push("of", token)
+            if token.kind == "number" and previous.text not in (*_CLOSERS.values(), "!"):
                 hint = "Write mod(a, b) for a remainder." if previous.text == "%" else "Write * to multiply."
                 raise self.expected("an operator", hint)
-            if token.kind in ("name", "number") or token.text in (*OPENERS, "√"):
+            if self.begins_operand(self.position) or (token.text == "|" and not self.is_between_bars()):
                 return self.push("*", token)
             if self.take("%"):
                 if isinstance(last := self.output[-1], Fraction):
                     self.output[-1] = last / 100
                 else:
                     self.output += [Fraction(100), Call("div", 2)]
+            elif self.take("!!"):
+                self.double_factorial(token)
             elif self.take("!"):
+                if self.next.text == "!!":
+                    raise self.expected("! or !!")
                 self.emit(_Waiting("factorial", 1, 6, token))
             else:
                 self.reduce(1)
@@ -132,15 +168,38 @@ class _Parser:
                 if bracket.operator and self.take(","):
                     bracket.arity += 1
                     return True
-                closer = OPENERS.get(bracket.token.text, ")")
+                closer = _CLOSERS.get(bracket.token.text, ")")
                 if not self.take(closer):
                     raise self.expected(repr(closer))
                 if self.stack.pop().operator:
                     self.emit(bracket)
 
+    def begins_operand(self, position: int) -> bool:
+        token = self.tokens[position]
+        return token.kind in ("name", "number") or token.text in (*OPENERS, "√")
+
+    def is_between_bars(self) -> bool:
+        bracket = next((waiting for waiting in reversed(self.stack) if not waiting.binding), None)
+        return bracket is not None and bracket.token.text == "|"
+
+    def double_factorial(self, token: Token) -> None:
+        """Write 5!! as 5 * 3 * 1."""
+        number = self.output.pop()
+        if not isinstance(number, Fraction) or number.denominator != 1:
+            raise self.at(ParseError("!! must follow a whole number", hint="Or write (n!)!."), token)
+        if number > _MOST_DOUBLE_FACTORIAL:
+            raise self.at(LimitError(f"!! takes numbers up to {_MOST_DOUBLE_FACTORIAL:,}"), token)
+        self.output.append(max(number, Fraction(1)))
+        for factor in range(int(number) - 2, 0, -2):
+            self.output += [Fraction(factor), Call("mul", 2)]
+
     def push(self, sign: str, token: Token) -> bool:
         operator, binding = _BINARY[sign]
-        self.reduce(binding + (sign == "^"))  # powers group to the right
+        if sign in ("/", "of"):  # they go on with a divisor: 6 ÷ 2/3 is 6 ÷ (2/3)
+            while self.stack and self.stack[-1].binding >= binding and self.stack[-1].token.text != "÷":
+                self.emit(self.stack.pop())
+        else:
+            self.reduce(binding + (sign == "^"))  # powers group to the right
         self.stack.append(_Waiting(operator, 2, binding, token))
         return True
 
@@ -164,7 +223,8 @@ class _Parser:
                 raise self.expected("'='")
             found.append(Equation(left, self.expression()))
             if self.next.text == "=":
-                raise self.expected("one '=' in an equation", "Separate equations with ';'.")
+                left = found[-1].right
+                continue
             if self.next.text not in _SEPARATORS:
                 self.finish()
             while self.take(*_SEPARATORS):
@@ -196,7 +256,7 @@ def parse_expression(
 def parse_equations(
     text: str, signatures: Signatures | None = None, *, names: Collection[str] = ()
 ) -> list[Equation]:
-    """Parse equations separated by semicolons, commas or line breaks."""
+    """Parse equations separated by semicolons, commas or line breaks. `a = b = c` is two."""
     parser = _Parser(text, signatures, names)
     return parser.equations(parser.expression())
 
@@ -212,7 +272,7 @@ def parse_infix(text: str, signatures: Signatures | None = None, *, inputs: Iter
     """
     inputs = tuple(inputs)
     known = {item.name for item in inputs}
-    parser = _Parser(text, signatures, known)
+    parser = _Parser(text, signatures, set(known), free_names=False)
     first = parser.expression()
     known.update(NAMED_CONSTANTS)
     if parser.next.text == "=" and parser.tokens[parser.position + 1].kind == "end":

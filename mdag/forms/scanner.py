@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Collection
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from mdag.errors import LimitError, MdagError, ParseError, quote
 from mdag.limits import MAX_CHARACTERS, MAX_NESTING, MAX_TREE_NODES
-from mdag.literals import DECIMAL, parse_literal
+from mdag.literals import DECIMAL, RECURRING, parse_literal, parse_recurring
 
 # One character for one, so that positions still index the text as typed.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
     ord(typed): ord(plain)
     for plain, forms in {
         "*": "×✕✖·∙⋅∗﹡",
-        "/": "÷∕⁄",
+        "/": "∕⁄",
+        "|": "∣",
         "-": "−–—‐‑﹣",
         "+": "﹢",
         "=": "﹦",
@@ -33,19 +35,25 @@ _VULGAR = "¼-¾⅐-⅞"
 _NOT_LETTER = rf"\W{_RAISED}{_VULGAR}π"
 _TOKEN = re.compile(
     rf"""[^\S\n]*+(?:
-      (?P<mixed>[0-9]++\ [0-9]++/[0-9]++(?![.^{_RAISED}]))
+      (?P<recurring>{RECURRING})
+    | (?P<mixed>[0-9]++\ [0-9]++/[0-9]++(?![.^{_RAISED}]))
     | (?P<vulgar>(?:[0-9]++\ ?)?[{_VULGAR}])
     | (?P<grouped>[1-9][0-9]{{0,2}}(?:,[0-9]{{3}})++(?![0-9])(?:\.[0-9]+)?)
     | (?P<number>{DECIMAL}(?:[eE][-+]?[0-9]++(?![A-Za-z.]))?)
     | (?P<name>π|[^{_NOT_LETTER}\d][^{_NOT_LETTER}]*)
     | (?P<raised>⁻?[{_RAISED}]+)
-    | (?P<sign>\*\*|[-+*/^:%!√=;,\n()\[\]{{}}])
+    | (?P<sign>\*\*|!!(?!!)|[-+*/÷^:%!√=;,|\n()\[\]{{}}])
     | (?P<other>\S)
     )""",
     re.VERBOSE,
 )
 OPENERS = {"(": ")", "[": "]", "{": "}"}
-_HINTS = {"|": "Write abs(x) for |x|.", **dict.fromkeys("<>≤≥≠", "Inequalities are not supported.")}
+_HINTS = dict.fromkeys("<>≤≥≠", "Inequalities are not supported.")
+_ENDS, _BEGINS = rf"0-9)\]}}%!{_RAISED}{_VULGAR}", rf"0-9.(\[{{√π{_VULGAR}"
+_X_BETWEEN_NUMBERS = re.compile(rf"(?<=[{_ENDS}] )[xX](?= [0-9.{_VULGAR}])")
+_X_BETWEEN_OPERANDS = re.compile(
+    rf"(?<=[{_ENDS}])[xX](?= ?[{_BEGINS}])|(?<=[{_ENDS}|] )[xX](?= ?[{_BEGINS}]| \|| -[0-9])"
+)
 
 
 class Token(NamedTuple):
@@ -69,11 +77,18 @@ def check_length(text: str) -> None:
         raise LimitError(f"the text has more than {MAX_CHARACTERS:,} characters")
 
 
-def scan(text: str) -> list[Token]:
-    """Return the tokens of the text, closed by one of kind `end`."""
+def scan(text: str, names: Collection[str] = (), *, free_names: bool = True) -> list[Token]:
+    """Return the tokens of the text, closed by one of kind `end`.
+
+    The x of `7 x 6` is a times sign, unless it is among the `names`. So is that of `12x8`, in a text
+    that can have no other names: one with no equation, where `free_names` is false.
+    """
     check_length(text)
     plain = text.translate(_PLAIN).rstrip()
-    if sum(map(plain.count, "+-*/^")) > MAX_TREE_NODES // 2:
+    if not any(re.fullmatch("[xX][0-9]*", name) for name in names):
+        is_sum = not free_names and "=" not in plain.rstrip("=")
+        plain = (_X_BETWEEN_OPERANDS if is_sum else _X_BETWEEN_NUMBERS).sub("*", plain)
+    if sum(map(plain.count, "+-*/÷^")) > MAX_TREE_NODES // 2:
         raise LimitError(f"the expression has more than {MAX_TREE_NODES:,} nodes")
     tokens: list[Token] = []
     in_call = [False]  # for each open bracket: does a comma in it separate operands?
@@ -105,6 +120,10 @@ def _read(kind: str, word: str, start: int, end: int, in_call: bool) -> list[Tok
     match kind:
         case "number" | "mixed":
             return [number(*word.split())]
+        case "recurring":
+            if (value := parse_recurring(word)) is None:
+                raise ParseError(f"no digits of {quote(word)} repeat", hint="Write 0.1666... or 0.(3).")
+            return [Token("number", word, start, end, value)]
         case "vulgar":
             return [number(word[:-1].strip(), unicodedata.normalize("NFKC", word[-1]).replace("⁄", "/"))]
         case "grouped" if in_call:

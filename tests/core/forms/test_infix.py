@@ -69,10 +69,41 @@ def test_no_bracket_can_be_dropped(expression):
         ("6/2(1+2)", "(6/2)*(1+2)"),
         ("rate(1+rate)", "rate*(1+rate)"),
         ("+3 - +2", "3 - 2"),
+        ("3/4 ÷ 1/2 × 5", "(3/4) / (1/2) * 5"),
+        ("12 ÷ 1/2 of 8", "12 / (1/2 * 8)"),
+        ("15% of 80 + 1", "0.15 * 80 + 1"),
+        ("2|x - |y||3", "2 * abs(x - abs(y)) * 3"),
+        ("|a| - |b|", "abs(a) - abs(b)"),
+        ("7!! + 0!!", "7 * 5 * 3 * 1 + 1"),
+        ("0.(3) + 0.1666... + 1.0909…", "1/3 + 1/6 + 12/11"),
+        ("2.5(4)", "2.5 * 4"),
+        ("7 x 6 + x", "7 * 6 + x"),
+        ("12x8", "12 * x8"),
     ],
 )
 def test_typed_forms(typed, plain):
     assert parse_expression(typed) == parse_expression(plain)
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ("12x8x2.5", "12*8*2.5"),
+        ("3 X (4+5) =", "3*(4+5)"),
+        ("3 x -4", "3 * -4"),
+        ("a = b = 2", "a = b; b = 2"),
+        ("2x1 + x2 = 5; x1 = 1", "2*x1 + x2 = 5; x1 = 1"),
+        ("2x(3+4) = 28", "2*x*(3+4) = 28"),
+        ("share(1 + x) = 6; share = 2", "share*(1 + x) = 6; share = 2"),
+    ],
+)
+def test_typed_programs(signatures, typed, plain):
+    assert parse_infix(typed, signatures) == parse_infix(plain, signatures)
+
+
+def test_a_name_may_be_both_a_variable_and_an_operator(signatures):
+    expression = parse_expression("sum(sum, 2) + sum(1 + 2)", signatures, names=["sum"])
+    assert to_infix(expression) == "sum(sum, 2) + sum * (1 + 2)"
 
 
 def test_decimals_are_exact():
@@ -102,11 +133,14 @@ def test_unknowns_come_in_order_of_appearance(text, unknowns):
         ("1+2)", "syntax", 4),
         ("", "syntax", 1),
         ("7 % 3", "syntax", 5),
-        ("3 x 4", "syntax", 5),
+        ("3.14159...", "syntax", 1),
+        ("|3 - 4", "syntax", 7),
+        ("(1+2)!!", "syntax", 6),
+        ("5!!!", "syntax", 3),
+        ("2x - 4", "grammar", 2),
         ("1.2.3", "syntax", 4),
         ("2,5 + 1", "syntax", 2),
         ("x < 3", "syntax", 3),
-        ("a = b = 2", "syntax", 7),
         ("__import__('os')", "syntax", 12),
         ("1 + sin(2)", "grammar", 5),
         ("sqrt(1, 2)", "grammar", 1),
