@@ -175,10 +175,10 @@ def operator(
         templates: Problems to train solvers on, with operands in braces. One that names its
             results, as in "Let {result} be {a} plus {b}.", can be chained with others.
 
-    >>> @operator(commutative=True, wording="the mean of {a} and {b}")
-    ... def mean(a, b):
+    >>> @operator(commutative=True, wording="the midpoint of {a} and {b}")
+    ... def midpoint(a, b):
     ...     return (a + b) / 2
-    >>> mean(3, 4)
+    >>> midpoint(3, 4)
     (Fraction(7, 2),)
     """
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from types import MappingProxyType
 
 from mdag import PluginError, Signature
-from mdag_operators.builtin import BUILTIN_OPERATORS
+from mdag_operators.builtin import BUILTIN_OPERATORS, REPLACEABLE
 from mdag_operators.declaration import Operator
 
 
@@ -28,13 +28,17 @@ class Registry(Mapping[str, Operator]):
         """What the core's parsers, grammars and conversions take."""
         return MappingProxyType(self._signatures)
 
+    def is_taken(self, name: str) -> bool:
+        """A school operator, such as `mean`, gives way to another of its name."""
+        return name in self and not (name in REPLACEABLE and self[name] in BUILTIN_OPERATORS)
+
     def register(self, operator: Operator) -> Operator:
         """Add an operator and return it. A name that is taken raises PluginError."""
         if not isinstance(operator, Operator):
             raise PluginError(
                 f"{operator!r} is not an operator", hint="Decorate the function with @operator."
             )
-        if operator.name in self._operators:
+        if self.is_taken(operator.name):
             first, second = (
                 getattr(op.function, "__module__", "?") for op in (self[operator.name], operator)
             )

@@ -20,6 +20,14 @@ def _size(term: Any) -> Any:
     return (term**2) ** HALF
 
 
+def smaller_term(a: Any, b: Any) -> Any:
+    return (a + b - _size(a - b)) / 2
+
+
+def larger_term(a: Any, b: Any) -> Any:
+    return (a + b + _size(a - b)) / 2
+
+
 @operator(
     commutative=True,
     wording="{a} + {b}",
@@ -129,7 +137,7 @@ def absolute(a: Value) -> Value:
 @operator(
     name="min",
     commutative=True,
-    expansion=lambda *terms: reduce(lambda a, b: (a + b - _size(a - b)) / 2, terms),
+    expansion=lambda *terms: reduce(smaller_term, terms),
     templates=["Let {result} be the smaller of {a} and {b}.", "Which is the least of {0}, {1} and {2}?"],
 )
 def smallest(a: Value, b: Value, *more: Value) -> Value:
@@ -140,7 +148,7 @@ def smallest(a: Value, b: Value, *more: Value) -> Value:
 @operator(
     name="max",
     commutative=True,
-    expansion=lambda *terms: reduce(lambda a, b: (a + b + _size(a - b)) / 2, terms),
+    expansion=lambda *terms: reduce(larger_term, terms),
     templates=["Let {result} be the larger of {a} and {b}.", "Which is the greatest of {0}, {1} and {2}?"],
 )
 def largest(a: Value, b: Value, *more: Value) -> Value:

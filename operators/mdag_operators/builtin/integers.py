@@ -8,7 +8,7 @@ from functools import reduce
 from typing import Any
 
 from mdag import DomainError
-from mdag.limits import MAX_BITS
+from mdag.limits import MAX_BITS, MAX_DIGITS
 from mdag_operators.declaration import operator
 from mdag_operators.values import (
     Value,
@@ -81,6 +81,45 @@ def mod(a: Value, b: Value) -> Value:
     if isinstance(a, Fraction) and isinstance(b, Fraction):
         return a % b
     return a - b * _floor(normalise(a / b))
+
+
+def _is_nearest(x: Value, places: Value, result: Value) -> bool:
+    scale = Fraction(10) ** int(places)
+    outwards = (abs(result) - abs(x)) * scale
+    return bool((result * scale).denominator == 1 and x * result >= 0 and -1 < 2 * outwards <= 1)
+
+
+@operator(
+    name="round",
+    wording="{x} rounded to {places} decimal places",
+    strategy=lambda st: st.tuples(
+        st.integers(-40_000, 40_000).map(lambda n: Fraction(n, 200)), st.integers(-2, 3)
+    ),
+    laws=[_is_nearest],
+    templates=["Let {result} be {x} rounded to {places} decimal places."],
+)
+def nearest(x: Value, places: Value) -> Value:
+    """Round x to a number of decimal places, halves away from zero. With -2 places, to hundreds."""
+    if abs(as_integer(places)) > MAX_DIGITS:
+        raise too_large()
+    scale = Fraction(10) ** as_integer(places)
+    return sign(x) * _floor(normalise(sign(x) * x * scale + Fraction(1, 2))) / scale
+
+
+@operator(
+    name="divmod",
+    outputs=("quotient", "remainder"),
+    wording="{a} ÷ {b}, with the remainder",
+    laws=[lambda a, b, q, r: q.denominator == 1 and q * b + r == a and 0 <= r / b < 1],
+    templates=[
+        "Let {quotient} and {remainder} be the quotient and the remainder of {a} divided by {b}.",
+        "{a} eggs go into boxes of {b}. How many boxes are filled, and how many eggs are left over?",
+    ],
+)
+def divide_with_remainder(a: Value, b: Value) -> tuple[Value, Value]:
+    """Return a / b rounded down, and the remainder. Raises DomainError if b is zero."""
+    [remainder] = mod(a, b)
+    return _floor(normalise(a / b)), remainder
 
 
 @operator(

@@ -44,7 +44,8 @@ class _System:
         self.items = zeros
         self.helpers: dict[tuple[Any, int], Any] = {}
         self.divisors: list[Any] = []
-        self.zeros = self.read(_real_power, abs)
+        self.radicands: list[Any] = []  # noted as written, since sympy simplifies sqrt(x)**2 to x
+        self.zeros = self.read(self.written_power, abs)
         self.written_divisors, self.divisors = self.divisors, []
 
     def read(self, power: Callable[[Any, Any], Any], size: Callable[[Any], Any]) -> list[Any]:
@@ -60,6 +61,11 @@ class _System:
         }
         calls |= {"div": divide, "pow": raise_to, "sqrt": lambda a: power(a, sympy.S.Half), "abs": size}
         return [wire.decode(items, calls | {"unknown": self.unknowns.__getitem__}) for items in self.items]
+
+    def written_power(self, base: Any, exponent: Any) -> Any:
+        if exponent.is_number and not (exponent.is_Rational and exponent.q % 2):
+            self.radicands.append(base)
+        return _real_power(base, exponent)
 
     def root(self, radicand: Any, degree: int) -> Any:
         return self.helpers.setdefault(
@@ -88,7 +94,7 @@ class _System:
         return polynomials, helpers
 
     def holds(self, point: dict[Any, Any]) -> bool:
-        """Check a point against each equation and divisor that it settles."""
+        """Check a point against each equation, divisor and root that it settles."""
         numbers = {unknown: value.evalf(_DIGITS) for unknown, value in point.items()}
 
         def settled(expressions: list[Any]) -> list[Any]:
@@ -100,8 +106,13 @@ class _System:
             real = all(term.is_finite and abs(sympy.im(term)) <= _TOLERANCE * max(scale, 1) for term in terms)
             return real and bool(abs(sum(terms)) <= _TOLERANCE * (scale if len(terms) > 1 else 1))
 
-        return all(map(vanishes, settled(self.zeros))) and not any(
-            map(vanishes, settled(self.written_divisors))
+        def has_real_root(radicand: Any) -> bool:
+            return vanishes(radicand) or bool(radicand.xreplace(numbers).evalf(_DIGITS).is_positive)
+
+        return (
+            all(map(vanishes, settled(self.zeros)))
+            and not any(map(vanishes, settled(self.written_divisors)))
+            and all(map(has_real_root, settled(self.radicands)))
         )
 
 

@@ -134,12 +134,17 @@ def generate_typed(rng: random.Random, registry: Registry, names: Collection[str
             chain = [rng.choice(_templates(operator, statements=False))]
             if _is_statement(*chain[0]) and arithmetic and rng.random() < 0.4:
                 chain.append(rng.choice(arithmetic))
-            yield _first((_typed_chain(rng, chain, registry) for _ in range(_ATTEMPTS)), operator.name)
+            # Distinct numbers make a label unambiguous, but an operator such as mode needs equal ones.
+            attempts = (_typed_chain(rng, chain, registry, n > _ATTEMPTS // 4) for n in range(_ATTEMPTS))
+            yield _first(attempts, operator.name)
 
 
-def _typed_chain(rng: random.Random, chain: Sequence[_Template], registry: Registry) -> Row | None:
+def _typed_chain(
+    rng: random.Random, chain: Sequence[_Template], registry: Registry, may_repeat: bool
+) -> Row | None:
     sizes = [operator.template_size(template) for operator, template in chain]
-    numbers = rng.sample(range(2, rng.choice([10, 30, 100]) + sum(sizes)), sum(sizes))
+    pool = range(2, rng.choice([10, 30, 100]) + sum(sizes))
+    numbers = rng.choices(pool, k=sum(sizes)) if may_repeat else rng.sample(pool, sum(sizes))
     letters = [
         f"{letter}{'_' * repeat}"
         for repeat in range(4)

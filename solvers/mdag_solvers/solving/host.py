@@ -107,7 +107,8 @@ class Host:
             manager.check_pending()
             if not manager.get_hookcallers(plugin):
                 raise PluginError(f"the plug-in {name} implements no hook", hint="Mark each with @hookimpl.")
-            operators = _collect(name, manager.hook.mdag_register_operators(), Operator, self.operators)
+            taken = set(filter(self.operators.is_taken, self.operators))
+            operators = _collect(name, manager.hook.mdag_register_operators(), Operator, taken)
             solvers = _collect(name, manager.hook.mdag_register_solvers(), SolverSpec, self.solvers)
             formats = _collect(name, manager.hook.mdag_register_formats(), DataFormat, self.formats)
         for operator in operators.values():

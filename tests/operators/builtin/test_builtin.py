@@ -1,4 +1,6 @@
 import math
+import statistics
+from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 
 import numpy
@@ -62,6 +64,15 @@ SYMPY = {
     "factorial": sympy.factorial,
     "choose": lambda n, k: sympy.binomial(n, k) if min(n, k) >= 0 else [],
     "permutations": lambda n, k: sympy.ff(n, k) if min(n, k) >= 0 else [],
+    "round": lambda x, places: sympy.Rational(
+        str((Decimal(x.p) / x.q).quantize(Decimal(1).scaleb(-int(places)), ROUND_HALF_UP))
+    ),
+    "divmod": lambda a, b: [sympy.floor(a / b), sympy.Mod(a, b)],
+    "sum": sympy.Add,
+    "mean": lambda *v: sympy.Add(*v) / len(v),
+    "median": lambda *v: statistics.median(v),
+    "mode": lambda *v: modes if len(modes := statistics.multimode(v)) == 1 else [],
+    "share": lambda whole, *parts: [x * part for x in sympy.solve(X * sum(parts) - whole) for part in parts],
     "linsolve": sympy_linsolve,
     "quadratic_vertex": stationary,
     "quadratic_extremum": lambda a, b, c: [a * x**2 + b * x + c for x in stationary(a, b, c)],

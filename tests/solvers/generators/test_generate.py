@@ -50,7 +50,8 @@ def test_a_new_operator_gets_problems_with_or_without_templates():
     )
     assert "the next up of" in second["text"]
     assert any(
-        "mean(" in record["program"] for record in generate("cmwpa", {"train": 30}, 0, registry)["train"]
+        "mean(" in record["program"]
+        for record in generate("cmwpa", {"train": 30}, 0, registry, ["mean", "add"])["train"]
     )
 
 
