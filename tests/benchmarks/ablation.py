@@ -1,8 +1,9 @@
-"""Trains a small NS-Solver with all auxiliary tasks, with none, and with each left out, and scores each.
+"""Trains a small NS-Solver with all auxiliary tasks and with none, from three seeds each, and scores them.
 
 Usage: python tests/benchmarks/ablation.py DATA OUTPUT, or the same under torchrun. It resumes.
 """
 
+import statistics
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -23,7 +24,8 @@ from mdag_solvers.training.settings import read_settings
 
 RECIPE = Path(__file__).parents[2] / "docs/recipes/ns-solver-ablation.toml"
 TASKS = ("numbers", "constants", "consistency", "duality")
-VARIANTS = {"all": (), "none": TASKS} | {f"no-{task}": (task,) for task in TASKS}
+VARIANTS = {"all": (), "none": TASKS}
+SEEDS = (0, 1, 2)
 
 
 def predictor_scores(solver, rows, host):
@@ -57,23 +59,32 @@ def main(data, output):
     host, settings = Host(discover=False), read_settings(RECIPE, {}, data)
     rows, results = read_files([data / "math23k/math23k_test.json"], host.formats.values()), {}
     with start_distributed() as processes:
-        for name, off in VARIANTS.items():
-            train(
-                replace(settings, options=settings.options | dict.fromkeys(off, False)),
-                output / name,
-                host,
-                processes,
-            )
-            results[name] = predict_in_parallel(
-                rows, processes, solver=None, model=str(output / name), beam=1, host=host
-            )
-            if processes.rank == 0:
-                p_value = paired_test(results["all"], results[name])["p_value"]
-                print(name, *figure(accuracy(results[name])), f"p = {p_value:.2g}", sep=" | ", flush=True)
+        for seed in SEEDS:
+            for name, off in VARIANTS.items():
+                folder, options = output / f"{name}-{seed}", settings.options | dict.fromkeys(off, False)
+                train(replace(settings, seed=seed, options=options), folder, host, processes)
+                predictions = predict_in_parallel(
+                    rows, processes, solver=None, model=str(folder), beam=1, host=host
+                )
+                results[name, seed] = predictions
+                if processes.rank == 0:
+                    p_value = paired_test(results["all", seed], predictions)["p_value"]
+                    print(
+                        name,
+                        seed,
+                        *figure(accuracy(predictions)),
+                        f"p = {p_value:.2g}",
+                        sep=" | ",
+                        flush=True,
+                    )
         if processes.rank == 0:
-            for name, score in predictor_scores(
-                host.load_solver(None, output / "all", "zh").solver, rows, host
-            ).items():
+            for name in VARIANTS:
+                scores = [statistics.mean(p["correct"] for p in results[name, seed]) for seed in SEEDS]
+                print(
+                    f"{name} | mean {statistics.mean(scores):.1%} | deviation {statistics.stdev(scores):.1%}"
+                )
+            solver = host.load_solver(None, output / "all-0", "zh").solver
+            for name, score in predictor_scores(solver, rows, host).items():
                 print(name, score, sep=" | ")
 
 

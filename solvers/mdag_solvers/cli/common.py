@@ -97,7 +97,7 @@ def reports(function: Callable[..., Result | Solution]) -> Callable[..., None]:
                 lead = "Refused" if outcome.status == "refused" else "Error"
                 click.echo(f"{lead} ({outcome.error.kind}): {outcome.error}", err=True)
             text = ""
-            if outcome.execution and not as_json:
+            if (outcome.execution or outcome.parts) and not as_json:
                 text = outcome.explain(options.get("layout") or "text", language=options.get("language"))
             outcome = Result(outcome.to_dict(), text, outcome.error is not None)
         if is_first_process() and outcome.data is not None and (as_json or outcome.text):

@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from typing import NamedTuple, Protocol
 
 from mdag import MdagError
-from mdag.literals import format_decimal
 from mdag_operators import Execution, Value
 from mdag_operators.graphs import input_values, value_of
-from mdag_operators.values import is_approximate
 from mdag_solvers.explaining import formulas
-from mdag_solvers.explaining.formulas import digits, joined, name, number
+from mdag_solvers.explaining.display import CURRENCIES, display, other_form, unit_after
+from mdag_solvers.explaining.formulas import Formula, joined, name, number
 from mdag_solvers.explaining.phrases import LANGUAGES, Line, join, say, word
 from mdag_solvers.explaining.steps import explain_equations, explain_step, unknowns_of
 from mdag_solvers.quantities import Quantity, detect_language
 from mdag_solvers.question.facts import meaning_of
-from mdag_solvers.question.units import singular
+from mdag_solvers.question.forms import AnswerForm
 from mdag_solvers.selection.givens import assumed_constants, unused_inputs
 
 _MOST_ITEMS = 200
@@ -32,7 +29,13 @@ class Outcome(Protocol):
     @property
     def text(self) -> str: ...
     @property
-    def unit(self) -> str | None: ...
+    def form(self) -> AnswerForm: ...
+    @property
+    def label(self) -> str | None: ...
+    @property
+    def choice(self) -> str | None: ...
+    @property
+    def parts(self) -> Sequence[Outcome]: ...
     @property
     def solver(self) -> str | None: ...
     @property
@@ -71,36 +74,55 @@ class Explanation(NamedTuple):
     sections: Sequence[Section] = ()
 
 
-def _amount(value: Value, unit: str | None = None, label: str = "") -> Line:
-    """Write a value as a fraction and as a decimal, with its unit or its name."""
-    short = format_decimal(value, 6) if isinstance(value, Fraction) else None
-    other_form = (" (= ", formulas.fraction(value), ")") if short and "." in short else ()
-    if unit and unit in "$€£" and short:
-        cents = digits(re.sub(r"(\.\d)$", r"\g<1>0", short.lstrip("-")))
-        return (f"-{unit}" if value < 0 else unit, cents, *other_form)
-    shown, is_exact = number(value), not is_approximate(value)
-    if is_exact and not short:
-        shown = joined(shown, "≈", formulas.decimal(value))
+def _amount(value: Value, form: AnswerForm, run: Execution, language: str, label: str = "") -> Line:
+    """Write a value as the question wants it, with its name if it has one, and then in another form."""
+    shown = (*display(value, form, run, language), *unit_after(value, form))
+    other = other_form(value, shown, form)
+    if other[:1] == (" ≈ ",) and isinstance(shown[0], Formula):
+        shown, other = (joined(shown[0], "≈", formulas.decimal(value)), *shown[1:]), ()
     if label:
-        return (joined(name(label), "=" if is_exact else "≈", shown), *other_form)
-    after = [" " + (singular(unit) if value == 1 else unit)] if unit else []
-    return (shown, *after, *other_form) if is_exact else ("≈ ", shown, *after)
+        sign, (first, *rest) = ("≈", shown[1:]) if shown[0] == "≈ " else ("=", shown)
+        if isinstance(first, Formula):
+            return (joined(name(label), sign, first), *rest, *other)
+        return (name(label), " = ", *shown, *other)
+    return (*shown, *other)
 
 
-def answer_line(run: Execution, unit: str | None, language: str) -> Line:
-    if len(run.answers) == 1 and (unit or not run.solutions):
-        return _amount(run.answers[0].value, unit)
+def answer_line(run: Execution, form: AnswerForm, language: str) -> Line:
+    if len(run.answers) == 1 and (form.unit or not run.solutions or run.answers[0].name == "answer"):
+        return _amount(run.answers[0].value, form, run, language)
+    form = form if form.unit in CURRENCIES else form._replace(unit=None)
     systems = [step.operation.outputs for step in run.steps if step.operator.name == "linsolve"]
     letters = dict(zip(systems[0], unknowns_of(systems[0]), strict=True)) if len(systems) == 1 else {}
     width = len({answer.name for answer in run.answers}) if run.solutions else len(run.answers)
-    amounts = [_amount(value, label=letters.get(key, key)) for key, value in run.answers]
+    amounts = [_amount(value, form, run, language, letters.get(key, key)) for key, value in run.answers]
     rows = [join(", ", language, amounts[start : start + width]) for start in range(0, len(amounts), width)]
     return join("  or  ", language, rows)
 
 
-def _notes(solution: Outcome, run: Execution, language: str) -> Iterator[Line]:
-    if run.undetermined:
-        yield say("Undetermined: {}", language, ", ".join(run.undetermined))
+def answers_of(solution: Outcome, language: str) -> Line:
+    """Return the answer, or that of each part after its label."""
+    if solution.parts:
+        return join(
+            "; ", language, [(f"({part.label}) ", *answers_of(part, language)) for part in solution.parts]
+        )
+    if solution.execution is None:
+        return (word("no answer", language),)
+    return answer_line(solution.execution, solution.form, language)
+
+
+def _notes(solution: Outcome, language: str) -> Iterator[Line]:
+    for part in solution.parts:
+        yield from ((f"({part.label}) ", *note) for note in _notes(part, language))
+    if solution.parts:
+        return
+    if solution.error:
+        yield (solution.error.message,)
+        return
+    if solution.choice:
+        yield say("Choice: {}", language, solution.choice)
+    if solution.execution and solution.execution.undetermined:
+        yield say("Undetermined: {}", language, ", ".join(solution.execution.undetermined))
     if solution.confidence is not None:
         yield say("Confidence: {} ({})", language, f"{solution.confidence:.0%}", str(solution.solver))
     elif solution.solver:
@@ -138,7 +160,7 @@ def _sections(solution: Outcome, run: Execution, language: str) -> Iterator[Sect
         for key, quantity in found.items()
         if quantity.kind == "word" and key not in unused
     ]
-    for constant in assumed_constants(program) if solution.text else ():
+    for constant in assumed_constants(program) if solution.quantities else ():
         shown, meaning = number(value_of(constant, {})), meaning_of(constant, solution.text)
         assumed.append(
             Item((), [say("{}: {}", language, shown, word(meaning, language)) if meaning else (shown,)])
@@ -158,14 +180,14 @@ def explain(solution: Outcome, language: str | None = None) -> Explanation:
     language = language or detect_language(solution.text)
     if language not in LANGUAGES:
         raise ValueError(f"language must be one of {', '.join(LANGUAGES)}, not {language!r}")
-    if (run := solution.execution) is None:
+    if solution.error and not solution.parts:
         phrase = "Refused: {}" if solution.status == "refused" else "Error: {}"
         return Explanation(language, solution.text, say(phrase, language, str(solution.error)))
-    lead = word("Best guess (unsure): " if solution.status == "unsure" else "Answer: ", language)
+    lead = {"solved": "Answer: ", "unsure": "Best guess (unsure): "}.get(solution.status, "Incomplete: ")
     return Explanation(
         language,
         solution.text,
-        (lead, *answer_line(run, solution.unit, language)),
-        [*_notes(solution, run, language)],
-        [*_sections(solution, run, language)],
+        (word(lead, language), *answers_of(solution, language)),
+        [*_notes(solution, language)],
+        [*_sections(solution, solution.execution, language)] if solution.execution else [],
     )

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import reduce
 
 from mdag import EquationSet, Expression, MdagError
 from mdag.graph import Operand
@@ -24,6 +25,9 @@ _SENTENCES = {
     "ceil": "{} rounded up is {}",
     "gcd": "The greatest common divisor of {} is {}",
     "lcm": "The least common multiple of {} is {}",
+    "mean": "The mean of {} is {}",
+    "median": "The median of {} is {}",
+    "mode": "The mode of {} is {}",
     "min": "The least of {} is {}",
     "max": "The greatest of {} is {}",
 }
@@ -129,6 +133,17 @@ def explain_step(step: Step, language: str) -> list[Line]:
         return [say(_SENTENCES[operator], language, listed(operands), number(value))]
     if operator in _COUNTS:
         return [say(_COUNTS[operator], language, *operands, number(value))]
+    if operator == "round":
+        nearest = number(Fraction(10) ** -int(step.operands[1]))
+        return [say("{} rounded to the nearest {} is {}", language, operands[0], nearest, number(value))]
+    if operator == "divmod":
+        return [say("{} is {}, remainder {}", language, call("div", operands), *map(number, step.results))]
+    if operator == "share":
+        ratio = reduce(lambda a, b: joined(a, ":", b), operands[1:])
+        shares = listed([*map(number, step.results)])
+        return [say("{} shared in the ratio {} is {}", language, operands[0], ratio, shares)]
+    if operator == "sum":
+        return [(result(value, reduce(lambda a, b: joined(a, "+", b), operands)),)]
     if operator == "mod":
         return [say("The remainder of {} is {}", language, call("div", operands), number(value))]
     return [(result(value, call(operator, operands)),)]

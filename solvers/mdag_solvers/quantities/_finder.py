@@ -1,6 +1,7 @@
 """One pass over the text that hands each possible start of a number to its reader."""
 
 import re
+from functools import lru_cache
 
 from . import _chinese, _english
 from ._digits import SUPERSCRIPTS, VULGAR, read_digits, read_superscript
@@ -46,6 +47,11 @@ def find_quantities(text: str, *, rules: int = RULES_VERSION) -> tuple[Quantity,
     """
     if rules not in RULES:
         raise ValueError(f"rules must be from 1 to {RULES_VERSION}, not {rules!r}")
+    return _scan(text, rules)
+
+
+@lru_cache(maxsize=8)  # the question's rules and the solver each need the same text's
+def _scan(text: str, rules: int) -> tuple[Quantity, ...]:
     folded = fold(text)
     unit = _chinese.asked_scale(folded)
     found: list[Quantity] = []

@@ -1,1 +1,1 @@
-"""Reads a question by rules: what it asks for, and in which unit."""
+"""Reads a question by rules. They take what has one meaning, and leave only the story to a solver."""

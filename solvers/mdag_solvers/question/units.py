@@ -44,11 +44,22 @@ _ENDS_A_NOUN = re.compile(
     r"is|are|was|were|has|have|had|do|does|did|will|would|can|could|should|must|may|might|in|on|at|for|to|of|and"
     r"|or|than|each|his|her|its|their|this|these|those|they|he|she|you|we|left|now|remains?|fits?|go(?:es)?|gets?"
 )
+_MONEY = (
+    "money|change|cost|price|balance|bill|profit|loss|discount|tax|tip|interest|wages?|salary|pay"
+    "|earnings|fare"
+)
+_ASKS_MONEY = re.compile(
+    rf"how much (?:more |less )?(?:{_MONEY})\b"
+    rf"|(?:how much|what (?:does|do|did|will|would)) (?:[\w'-]+ ){{0,8}}"
+    r"(?:cost|pay|spend|earn|save|owe|charge)\b(?! \w+ (?:time|water|fuel))"
+    r"|(?:what(?:'s| is| was| will be)|how much (?:is|was)|find) (?:the|his|her|their|its) "
+    rf"(?:\w+ ){{0,2}}(?:{_MONEY})\b(?! (?:rate|percent|in))"
+)
 _CHINESE_UNITS = (
     "(?:平方|立方)?(?:千|公|分|厘|毫)?米(?:/(?:小时|时|分钟|分|秒))?|公里|公顷|公斤|千克|毫升|小时|分钟|秒钟|个月|[万亿][元吨人]"
     "|[元角吨克斤升亩岁度天年周秒页人名个只本支枝棵株辆台件张条根块袋箱盒瓶筐桶包套双头匹朵盆颗粒枚间排行组次道题份册把架艘杯户层圈倍]"
 )
-_HOW_MANY_CHINESE = re.compile(rf"(?:多少|几|[(（] *[)）]|_+)({_CHINESE_UNITS})(?!级|分之)")
+_HOW_MANY_CHINESE = re.compile(rf"(?:多少|几|[(（] *[)）]|_)({_CHINESE_UNITS})(?!级|分之)")
 
 
 def _english(text: str) -> str | None:
@@ -70,11 +81,12 @@ def _english(text: str) -> str | None:
         return named[1]
     if asking[0][0] == "how old":
         return None if "month" in text else "years"
-    signs = set(re.findall("[$€£]", text))
-    pays = (
-        r"how much (?:more |less )?(?:money|change)|how much (?:\w+ ){0,8}(?:cost|pay|spend|earn|save|owe)\b"
-    )
-    if len(signs) == 1 and "cent" not in text and re.match(pays, text[asking[0].start() :]):
+    signs = set(re.findall("[$€£₹]", text))
+    if (
+        len(signs) == 1
+        and not re.search(r"\bcents?\b|¢|pence|\dp\b", text)
+        and _ASKS_MONEY.match(text, asking[0].start())
+    ):
         return str(signs.pop())
     return None
 
@@ -85,8 +97,8 @@ def unit_of(text: str) -> str | None:
     >>> unit_of("Ann has $9 and gets $4. How much money has she now?"), unit_of("7盒一共有多少支笔？")
     ('$', '支')
     """
-    if asked := re.findall(r"多少|几(?!何)|[(（] *[)）]|_+(?=[一-鿿])", text):
-        found = _HOW_MANY_CHINESE.search(text)
+    if asked := re.findall(r"多少|几(?!何)|[(（] *[)）]|_(?=[一-鿿])", text):
+        found = _HOW_MANY_CHINESE.search(text.replace("多少钱", "多少元") if "元" in text else text)
         return found[1] if found and len(asked) == 1 and not re.search("各|分别", text) else None
     unit = _english(" ".join(text.lower().split()))
     return unit and _CURRENCIES.get(unit, unit)

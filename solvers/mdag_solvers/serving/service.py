@@ -9,6 +9,7 @@ from mdag_operators import execute
 from mdag_solvers.quantities import find_quantities
 from mdag_solvers.solving import conversion
 from mdag_solvers.solving.chain import SolverChoice
+from mdag_solvers.solving.finishing import numbers_and_form
 from mdag_solvers.solving.host import Host
 from mdag_solvers.solving.solution import Solution, error_dict, quantity_dict
 
@@ -26,7 +27,7 @@ def offered_solvers(default: SolverChoice, host: Host) -> dict[str, SolverChoice
 def run_program(source: str, form: str, text: str, host: Host) -> Solution:
     """`text` is the problem that the program solves, or empty."""
     try:
-        quantities = find_quantities(text)
+        quantities, answer_form = numbers_and_form(text, host.operators)
         program = conversion.read(source, form, host.operators)
         size = (
             len(program.operations)
@@ -40,6 +41,7 @@ def run_program(source: str, form: str, text: str, host: Host) -> Solution:
             execution=execute(program, host.operators),
             quantities=quantities,
             text=text,
+            _form=answer_form,
         )
     except MdagError as error:
         return Solution(status="error", error=error)

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 
 import mdag
 from mdag import EquationSet, Expression, Graph, Input, Program
 from mdag.literals import token_operand
 from mdag_operators import Registry, execute, same, to_sympy
+from mdag_solvers.question.checking import MAX_PROBLEM_CHARACTERS
+from mdag_solvers.question.latex import without_latex
+from mdag_solvers.question.maths.reading import read_maths
+from mdag_solvers.question.passage import Passage
+from mdag_solvers.question.tidying import tidied, with_plain_characters
 
 _NOTATIONS = {"infix": mdag.to_infix, "prefix": mdag.to_prefix, "postfix": mdag.to_postfix}
 _GRAPH_FORMS: dict[str, Callable[[Graph, Registry], str]] = {
@@ -29,6 +35,15 @@ SOURCES = ("text", "json", *_NOTATIONS, "steps", "tree")
 TARGETS = (*_PROGRAM_FORMS, *_NOTATIONS, *_GRAPH_FORMS, "sympy")
 
 
+_WORDS_OR_LATEX = re.compile(r"(?i)[\\$]|\b(?:what is|evaluate|calculate|solve|when|where|and) |计算|解方程")
+
+
+def _as_typed(text: str, registry: Registry) -> Program | None:
+    """Read maths with words or LaTeX in it, as `solve` does."""
+    task = read_maths(tidied(without_latex(with_plain_characters(Passage.of(text)))), registry.signatures)
+    return task.direct if task and isinstance(task.direct, Graph | EquationSet) else None
+
+
 def read(text: str, form: str, registry: Registry, quantities: Sequence[str] = ()) -> Program:
     """`quantities` are the values of q0, q1, … in the forms that do not state their inputs."""
     signatures, values = registry.signatures, [token_operand(word) for word in quantities]
@@ -42,6 +57,12 @@ def read(text: str, form: str, registry: Registry, quantities: Sequence[str] = (
             [parse(line, signatures) for line in text.splitlines() if line.strip()], inputs
         )
     if form == "infix":
+        if (
+            len(text) <= MAX_PROBLEM_CHARACTERS
+            and _WORDS_OR_LATEX.search(text)
+            and (typed := _as_typed(text, registry))
+        ):
+            return typed
         return mdag.parse_infix(text, signatures, inputs=inputs)
     program = mdag.from_json(text) if form == "json" else mdag.parse_program(text, signatures)
     program.check(signatures)

@@ -1,18 +1,24 @@
-"""From text to an answer: find the quantities, ask a solver, and run what it proposes."""
+"""From text to an answer: read the question, ask a solver about its story, and run what that proposes."""
 
 from __future__ import annotations
 
 import os
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from mdag import DataError, LimitError, MdagError, ModelError
-from mdag_operators import Registry
+from mdag import MdagError
 from mdag_solvers.plugin import Solver
 from mdag_solvers.quantities import detect_language
-from mdag_solvers.question.checking import read_problem
-from mdag_solvers.solving.asking import DEFAULT_BEAM, MAX_BEAM, ask_solver
+from mdag_solvers.question.checking import check_text, read_problem
+from mdag_solvers.question.passage import Passage
+from mdag_solvers.question.reading import Question, read_question, read_task
+from mdag_solvers.question.task import Task
+from mdag_solvers.solving.answering import RULES, answer_by_rules, answer_by_solver, failed, with_choice
+from mdag_solvers.solving.asking import DEFAULT_BEAM, MAX_BEAM
 from mdag_solvers.solving.chain import SolverChoice, ask_in_turn
+from mdag_solvers.solving.finishing import typed_quantities
 from mdag_solvers.solving.host import Host, LoadedSolver, default_host
+from mdag_solvers.solving.parts import join_parts, repeats, solve_parts
 from mdag_solvers.solving.solution import Solution
 
 
@@ -25,7 +31,7 @@ def solve(
     beam: int = DEFAULT_BEAM,
     host: Host | None = None,
 ) -> Solution:
-    """Solve a word problem with the best of a solver's candidates that runs.
+    """Solve a question as people type it. Rules take what has one meaning, and a solver reads the story.
 
     `solver` is a registered name or a solver object; by default the model or the text's language
     chooses. With several names, as in "gede,llm", the next is asked only while there is no sure
@@ -38,45 +44,70 @@ def solve(
     if not 1 <= beam <= MAX_BEAM:
         raise ValueError(f"beam must be from 1 to {MAX_BEAM}, not {beam}")
     host = host or default_host()
-    known = Solution(status="refused", text=text)
-
-    def ask(choice: SolverChoice) -> Solution:
-        try:
-            loaded = host.load_solver(choice.solver, choice.model, detect_language(text), choice.base_url)
-        except MdagError as error:
-            return _failed(replace(known, solver=choice.solver), error)
-        return _ask(loaded, known, host.operators, beam)
-
     try:
-        known = replace(known, quantities=read_problem(text))
+        check_text(text)
         if solver is None or isinstance(solver, str):
-            chain = SolverChoice(solver, None if model is None else os.fspath(model), base_url)
-            return ask_in_turn(chain.split(host), ask)
-        return _ask(LoadedSolver.of(type(solver).__name__, solver), known, host.operators, beam)
+            chain = SolverChoice(solver, None if model is None else os.fspath(model), base_url).split(host)
+            return _Solving(read_question(text), host, beam, chain).solve()
+        return _Solving(
+            read_question(text), host, beam, LoadedSolver.of(type(solver).__name__, solver)
+        ).solve()
     except MdagError as error:
-        return _failed(known, error)
+        return failed(Solution(status="refused", text=text), error)
 
 
-def _failed(known: Solution, error: MdagError) -> Solution:
-    return replace(
-        known, status="refused" if isinstance(error, DataError | LimitError) else "error", error=error
-    )
+@dataclass
+class _Solving:
+    question: Question
+    host: Host
+    beam: int
+    solvers: Sequence[SolverChoice] | LoadedSolver
 
+    def solve(self) -> Solution:
+        whole, parts, has_labels, _ = self.question
+        if not parts:
+            return self.answer(whole)
+        if not has_labels and (solution := self.by_rules(whole)):  # "Solve x + y = 3, x - y = 1. What is x?"
+            return solution
+        solutions = solve_parts(parts, self.answer, self.by_rules)
+        is_a_system = any(len(part.answers) > 1 for part in solutions) or repeats(*solutions[:2])
+        if is_a_system and not has_labels and len((together := self.answer(whole)).answers) == len(parts):
+            return together
+        return join_parts(solutions, self.host.operators)
 
-def _ask(loaded: LoadedSolver, known: Solution, registry: Registry, beam: int) -> Solution:
-    known = replace(known, solver=loaded.name)
-    try:
-        known = replace(known, quantities=read_problem(known.text, loaded.quantity_rules))
-        selection = ask_solver(loaded, known.text, known.quantities, registry, beam)
-    except MdagError as error:
-        return _failed(known, error)
-    if selection is None:
-        return replace(known, error=ModelError(f"the solver {loaded.name} found no program for this problem"))
-    return replace(
-        known,
-        status="unsure" if selection.doubt else "solved",
-        execution=selection.runs[0],
-        alternatives=selection.runs[1:],
-        confidence=selection.confidence,
-        doubt=selection.doubt,
-    )
+    def by_rules(self, passage: Passage) -> Solution | None:
+        """Return an answer that needs no solver, if there is one."""
+        try:
+            task = read_task(passage, self.host.operators.signatures)
+        except MdagError:
+            return None
+        return None if task.direct is None else answer_by_rules(task, self.host.operators)
+
+    def answer(self, passage: Passage) -> Solution:
+        registry = self.host.operators
+        try:
+            task = read_task(passage, registry.signatures)
+        except MdagError as error:
+            return failed(Solution(status="refused", text=passage.typed, solver=RULES), error)
+        if task.direct is not None:
+            return with_choice(answer_by_rules(task, registry), self.question.options, registry)
+        if isinstance(self.solvers, LoadedSolver):
+            return self.ask(task, self.solvers)
+        return ask_in_turn(self.solvers, lambda choice: self.load_and_ask(task, choice))
+
+    def load_and_ask(self, task: Task, choice: SolverChoice) -> Solution:
+        story = task.story
+        known = Solution(status="refused", text=story.typed)
+        try:
+            numbers = [story.term_of(quantity) for quantity in read_problem(story.text)]
+            known = replace(known, quantities=typed_quantities(numbers), solver=choice.solver)
+            loaded = self.host.load_solver(
+                choice.solver, choice.model, detect_language(story.text), choice.base_url
+            )
+        except MdagError as error:
+            return failed(known, error)
+        return self.ask(task, loaded)
+
+    def ask(self, task: Task, loaded: LoadedSolver) -> Solution:
+        solution = answer_by_solver(task, loaded, self.host.operators, self.beam)
+        return with_choice(solution, self.question.options, self.host.operators)

@@ -2,19 +2,38 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 from mdag import MdagError, format_program
 from mdag_operators import Answer, Execution, Step
 from mdag_operators.values import exact_text
+from mdag_solvers.explaining.display import display
 from mdag_solvers.explaining.explanation import explain
-from mdag_solvers.explaining.rendering import FORMATS
-from mdag_solvers.quantities import Quantity
-from mdag_solvers.question.units import unit_of
+from mdag_solvers.explaining.rendering import FORMATS, plain
+from mdag_solvers.quantities import Quantity, detect_language
+from mdag_solvers.question.forms import AnswerForm, read_form
 from mdag_solvers.selection.givens import assumed_constants, unused_inputs
 
 Status = Literal["solved", "unsure", "refused", "error"]
+
+
+class ShownAnswer(Answer):
+    """An answer with its `display`: the value as a person would write it for this question."""
+
+    display: str
+
+    def to_dict(self) -> dict[str, str | float | None]:
+        return super().to_dict() | {"display": self.display}
+
+
+def _shown(run: Execution, form: AnswerForm, text: str) -> tuple[ShownAnswer, ...]:
+    language = detect_language(text)
+    answers = tuple(ShownAnswer(*answer) for answer in run.answers)
+    for answer in answers:
+        answer.display = plain(display(answer.value, form, run, language))
+    return answers
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +41,8 @@ class Solution:
     """An outcome. `refused` and `error` have an `error` and no answers.
 
     `doubt` says why it is `unsure`. `alternatives` are the runs of lower-ranked candidates that reach other
-    answers. `also_asked` has the outcomes of a chain's other solvers.
+    answers. `also_asked` has the outcomes of a chain's other solvers. `parts` has the outcome of each part
+    of the question, with its `label`. `choice` is the label of the option that the answer matches.
     """
 
     status: Status
@@ -35,10 +55,27 @@ class Solution:
     doubt: str | None = None
     text: str = ""
     also_asked: tuple[Solution, ...] = ()
+    parts: tuple[Solution, ...] = ()
+    label: str | None = None
+    choice: str | None = None
+    _form: AnswerForm | None = field(default=None, repr=False)
 
     @property
-    def answers(self) -> tuple[Answer, ...]:
-        return self.execution.answers if self.execution else ()
+    def form(self) -> AnswerForm:
+        """How the answer is written. Not part of the public interface."""
+        return self._form or read_form(self.text)
+
+    @cached_property
+    def answers(self) -> tuple[ShownAnswer, ...]:
+        if not self.parts or self.error:
+            return _shown(self.execution, self.form, self.text) if self.execution else ()
+        answers = [answer for part in self.parts for answer in part.answers]
+        if self.execution is None:
+            return tuple(answers)
+        named = tuple(ShownAnswer(*answer) for answer in self.execution.answers)
+        for new, old in zip(named, answers, strict=True):
+            new.display = old.display
+        return named
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -52,7 +89,7 @@ class Solution:
     @property
     def unit(self) -> str | None:
         """The unit that the question names, if there is one answer."""
-        return unit_of(self.text) if len(self.answers) == 1 else None
+        return self.form.unit if len(self.answers) == 1 else None
 
     def explain(self, form: str = "text", *, language: str | None = None) -> str:
         """Return the answer and its working for people, as `text`, `markdown`, `latex` or `html`.
@@ -82,14 +119,16 @@ class Solution:
             "steps": [_step_dict(step) for step in self.steps],
             "solver": self.solver,
             "error": self.error and error_dict(self.error),
+            "choice": self.choice,
+            "parts": [*map(_part_dict, self.parts)],
         }
         if self.execution and self.text:
             program = self.execution.equations or self.execution.program
-            result["assumed"] = [*map(str, assumed_constants(program))]
+            result["assumed"] = [*map(str, assumed_constants(program) if self.quantities else ())]
             result["unused"] = unused_inputs(program)
             result["alternatives"] = [
                 {
-                    "answers": [answer.to_dict() for answer in run.answers],
+                    "answers": [answer.to_dict() for answer in _shown(run, self.form, self.text)],
                     "program": format_program(run.program),
                 }
                 for run in self.alternatives
@@ -103,6 +142,10 @@ class Solution:
             result["solutions"] = [[answer.to_dict() for answer in row] for row in self.execution.solutions]
             result["undetermined"] = list(self.execution.undetermined)
         return result
+
+
+def _part_dict(part: Solution) -> dict[str, Any]:
+    return {"label": part.label} | {key: value for key, value in part.to_dict().items() if key != "parts"}
 
 
 def quantity_dict(quantity: Quantity) -> dict[str, Any]:

@@ -11,7 +11,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from mdag_solvers.explaining.explanation import answer_line
+from mdag_solvers.explaining.explanation import answers_of
 from mdag_solvers.explaining.rendering import plain
 from mdag_solvers.marking.marks import Mark
 from mdag_solvers.solving.solution import Solution
@@ -105,10 +105,10 @@ class Csv:
 
     def line(self, outcome: Outcome) -> str:
         solution = outcome.solution
-        run, answers = solution.execution, [answer.to_dict() for answer in solution.answers]
+        answers = [answer.to_dict() for answer in solution.answers]
         results = [
             solution.status,
-            run and plain(answer_line(run, solution.unit, self._language)),
+            plain(answers_of(solution, self._language)) if answers else None,
             *("; ".join(_text(answer[key]) for answer in answers) for key in ("exact", "value")),
             solution.unit,
             None if solution.confidence is None else round(solution.confidence, 3),

@@ -165,7 +165,8 @@ def test_the_bundled_model_loads_back_into_torch():
     )
     for text in TYPED:
         ours, theirs = solve(text, solver=in_torch, beam=1), solve(text, solver=onnx, beam=1)
-        assert ours.program == theirs.program and numpy.isclose(ours.confidence, theirs.confidence, atol=0.1)
+        assert ours.program == theirs.program
+        assert ours.solver == "rules" or numpy.isclose(ours.confidence, theirs.confidence, atol=0.1)
 
 
 def test_solving_needs_no_torch(python):

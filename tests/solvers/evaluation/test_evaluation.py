@@ -35,7 +35,7 @@ def solvers(monkeypatch):
 @pytest.fixture
 def exam(tmp_path, write_rows):
     rows = [
-        {"text": "Add 2 and 3.", "equation": "2+3", "answer": 5, "type": "sum"},
+        {"text": "Pool 2 and 3.", "equation": "2+3", "answer": 5, "type": "sum"},
         {"text": "Join 4 to 5 at once.", "equation": "4+5", "answer": 9, "type": "sum"},
         {"text": "Both ways 2 and 2.", "equation": "2+2", "answer": 4, "type": "sum"},
         {"text": "Multiply 3 by 4 by 1.", "equation": "3*4*1", "answer": 12, "type": "product"},
@@ -49,7 +49,7 @@ def exam(tmp_path, write_rows):
 
 def test_every_row_counts(cli, cli_json, exam, tmp_path, write_rows):
     seen, output = (
-        write_rows(tmp_path / "seen.jsonl", [{"text": "Add 7 and 8."}]),
+        write_rows(tmp_path / "seen.jsonl", [{"text": "Pool 7 and 8."}]),
         tmp_path / "predictions.jsonl",
     )
     report = cli_json("eval", exam, "--solver", "adder", "--train", seen, "--predictions", output)

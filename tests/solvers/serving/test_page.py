@@ -126,3 +126,23 @@ def test_it_fits_a_phone(page, text, request):
     page.fill("#program", "a = factorial(60)\nb = quadratic_integral(1, a, 1/3, 2, 3)")
     expect(page.locator("#notes")).not_to_contain_text("%")
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("3. What is 144 / 12?", "Answer: 12"),
+        ("Work out (a) 3 + 4 (b) 1 ÷ 0", "Incomplete: (a) 7; (b) no answer"),
+    ],
+)
+def test_typed_maths_and_parts_are_shown(page, text, answer):
+    solve(page, text)
+    expect(page.locator("#answer")).to_have_text(answer)
+
+
+def test_a_time_of_day_can_be_changed(page):
+    solve(page, "2. A film starts at 1:15 pm and lasts 80 minutes. What time does it end?")
+    expect(page.locator("#answer")).to_have_text("Answer: 2:35 pm")
+    page.locator("#story input").first.fill("11:30 am")
+    expect(page.locator("#answer")).to_have_text("Answer: 12:50 pm")
+    picture(page, "clock")

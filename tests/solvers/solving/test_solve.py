@@ -28,7 +28,7 @@ def test_the_best_candidate_that_runs_wins():
     )
     assert solution.to_dict() == {
         "status": "solved",
-        "answers": [{"name": "q2", "exact": "84", "value": 84.0}],
+        "answers": [{"name": "q2", "exact": "84", "value": 84.0, "display": "84"}],
         "confidence": None,
         "doubt": None,
         "quantities": [
@@ -50,11 +50,13 @@ def test_the_best_candidate_that_runs_wins():
         "unused": [],
         "alternatives": [
             {
-                "answers": [{"name": "q2", "exact": "19", "value": 19.0}],
+                "answers": [{"name": "q2", "exact": "19", "value": 19.0, "display": "19"}],
                 "program": "q0 = 12\nq1 = 7\nq2 = add(q0, q1)",
             }
         ],
         "error": None,
+        "choice": None,
+        "parts": [],
     }
     assert [run.answers[0].exact for run in solution.alternatives] == ["19"]
 

@@ -46,6 +46,10 @@ class Answer(BaseModel):
     value: float | None
 
 
+class ShownAnswer(Answer):
+    display: str = Field(description="The value as a person would write it for this question.")
+
+
 class Quantity(BaseModel):
     name: str
     text: str
@@ -71,7 +75,7 @@ class Error(BaseModel):
 
 
 class Alternative(BaseModel):
-    answers: list[Answer]
+    answers: list[ShownAnswer]
     program: str
 
 
@@ -79,15 +83,13 @@ class Attempt(BaseModel):
     solver: str | None
     status: Status
     confidence: float | None
-    answers: list[Answer]
+    answers: list[ShownAnswer]
     error: Error | None
 
 
-class Result(BaseModel):
-    """What `mdag solve --json` prints."""
-
+class Outcome(BaseModel):
     status: Status
-    answers: list[Answer]
+    answers: list[ShownAnswer]
     unit: str | None
     confidence: float | None
     doubt: str | None = Field(description="Why the answer is `unsure`.")
@@ -96,12 +98,23 @@ class Result(BaseModel):
     steps: list[Step]
     solver: str | None
     error: Error | None
+    choice: str | None = Field(description="The label of the option that the answer matches.")
     assumed: list[str] = []
     unused: list[str] = []
     alternatives: list[Alternative] = []
     also_asked: list[Attempt] = []
     solutions: list[list[Answer]] = []
     undetermined: list[str] = []
+
+
+class Part(Outcome):
+    label: str
+
+
+class Result(Outcome):
+    """What `mdag solve --json` prints."""
+
+    parts: list[Part]
     view: dict[str, Any] = Field({}, description="What the page draws. Its shape may change.")
 
 

@@ -64,7 +64,8 @@ def _nodes(run: Execution) -> list[dict[str, Any]]:
 
 
 def view_of(solution: Solution, language: str | None) -> dict[str, Any]:
-    if (run := solution.execution) is None:
+    run = solution.execution
+    if run is None and not solution.parts:
         return {}
     explanation = explain(solution, language)
     return {
@@ -82,12 +83,9 @@ def view_of(solution: Solution, language: str | None) -> dict[str, Any]:
             }
             for section in explanation.sections
         ],
-        "inputs": {item.name: format_literal(item.value) for item in run.program.inputs},
+        "inputs": {item.name: format_literal(item.value) for item in run.program.inputs} if run else {},
         "alternatives": [
-            _line(
-                answer_line(other, solution.unit if len(other.answers) == 1 else None, explanation.language)
-            )
-            for other in solution.alternatives
+            _line(answer_line(other, solution.form, explanation.language)) for other in solution.alternatives
         ],
-        "graph": _nodes(run),
+        "graph": _nodes(run) if run else [],
     }

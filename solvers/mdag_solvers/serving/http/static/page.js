@@ -37,6 +37,7 @@ function showStory() {
   const characters = [...solved.text], parts = [];
   let position = 0;
   for (const { name, text, start, end } of solved.quantities) {
+    if (start < position) continue; // one part of the question may read a time, and another its digits
     const input = element("input", { "data-names": name, value: text, "aria-label": `${say("change")} ${text} (${name})` });
     input.addEventListener("input", () => changeNumber(input));
     fit(input);
@@ -44,6 +45,13 @@ function showStory() {
     position = end;
   }
   $("story").replaceChildren(...parts, characters.slice(position).join(""));
+}
+
+// In a program, a time of day is its minutes after midnight.
+function minutesOf(typed) {
+  const [found, hour, minute, half] = typed.match(/^(\d\d?)(?::(\d\d))? ?(?:([ap])\.?m\.?)?$/i) ?? [];
+  if (!found || !(minute || half)) return null;
+  return 60 * (half ? (hour % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour)) + Number(minute ?? 0);
 }
 
 // A number is read as it would be in a problem, so that 15%, 1,250 and "half" all work.
@@ -54,6 +62,7 @@ async function changeNumber(input) {
   const [first] = found.quantities;
   let value = first?.text === typed || (first && /^[$€£¥]/.test(typed) && first.text === typed.slice(1)) ? first.exact : typed;
   if (/^-?\d+\.\d+$/.test(typed)) value = typed;
+  value = minutesOf(typed) ?? value;
   const definition = new RegExp(`^\\s*?${name} *=[^\\n]*`, "m"), program = $("program").value;
   const written = `${name} = ${value}`;
   setProgram(definition.test(program) ? program.replace(definition, () => written) : `${written}\n${program}`);
@@ -111,7 +120,7 @@ function restore() {
   showNumbers(solved.inputs);
   setProgram(solved.program);
   $("restore").hidden = true;
-  if (!solved.error) return showWorking(solved, false);
+  if (solved.view?.answer) return showWorking(solved, false);
   for (const id of ["answer", "notes"]) $(id).replaceChildren();
   $("working").hidden = $("drawing").hidden = true;
   delete $("summary").dataset.status;
@@ -157,7 +166,7 @@ async function solve(text) {
   $("language").value = result.view?.language ?? $("language").value;
   translate();
   $("message").textContent = result.error?.message ?? "";
-  $("result").hidden = !result.quantities.length;
+  $("result").hidden = !result.quantities.length && !result.view?.answer;
   // With no reading from the solver, the numbers are still there to write one over.
   const inputs = result.view?.inputs ?? Object.fromEntries(result.quantities.map((q) => [q.name, q.exact]));
   const blank = [...result.quantities.map((q) => `${q.name} = ${q.exact}`), say("write"), ""].join("\n");
@@ -200,7 +209,7 @@ $("program").addEventListener("input", () => {
 });
 $("restore").addEventListener("click", () => {
   restore();
-  $("story").querySelector("input").focus();
+  ($("story").querySelector("input") ?? $("program")).focus();
 });
 
 linkNames($("result"));

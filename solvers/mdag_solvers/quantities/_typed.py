@@ -1,0 +1,90 @@
+"""What rules 2 add: pasted LaTeX, narrow spaces, recurring decimals, Indian and spoken amounts, ordinals."""
+
+import re
+from fractions import Fraction
+
+from mdag.literals import RECURRING, parse_recurring, repeating
+
+from ._chinese_numerals import DIGITS, read_numeral
+from ._digits import check_length, read_decimal
+from ._english import continue_number
+from ._records import Number
+from ._text import before
+
+_GROUP_MARK = r"(?:[\u00a0\u2007\u2009\u200a\u202f]|\{,\}|\\,)"
+_GROUPED = re.compile(rf"(?<![\d.])[1-9]\d{{0,2}}(?:{_GROUP_MARK}\d{{3}}(?![\d/]))++(?:\.\d++)?")
+_SHORT_FRACTION = re.compile(r"\\[dt]?frac ?(?:(\d)|\{(\d{1,9})\}) ?(?:([1-9])|\{([1-9]\d{0,8})\})")
+_RECURRING = re.compile(RECURRING)
+_OVERLINED = re.compile(r"(\d++\.\d*+)\\(?:overline|bar|dot)\{(\d++)\}")
+_RUPEES = re.compile(r"(?:₹|\b(?:rs|inr)\.?) ?\Z")
+_INDIAN_SCALE = re.compile(r" ?(?:(?P<crore>crs?)|(?P<lakh>lacs?)|(?P<letter>[lk]))(?![a-z\d])")
+# The digits after the unit are its decimals only where no other word begins with them.
+_SPOKEN_DECIMALS = re.compile(
+    r"(?:[块元毛角]([1-9一二三四五六七八九])|米([1-9一二三四五六七八九][\d一二三四五六七八九]?))"
+    r"(?=\Z|[，。,?!;、]|\.(?!\d)|一[斤个本支瓶张份袋盒包只件双根条块]|[的钱买每高长和])"
+)
+_ORDINAL = re.compile(r"(\d{1,9})(?:st|nd|rd|th)")
+_IN_A_SERIES = re.compile(
+    r" (?:terms?|multiple|(?:[a-z]+ )?number|row|figure|pattern|shape|position)\b|项|个数|个图|排|行(?!驶|走)"
+)
+_FIRST_COMPUTED_ORDINAL = 4  # lower ones mostly name things, as in "the second number"
+
+
+def _grouped(typed: str, text: str, start: int) -> Number | None:
+    if not (match := _GROUPED.match(typed, start)):
+        return None
+    check_length(len(match[0]))
+    return continue_number(text, start, Number(Fraction(re.sub(_GROUP_MARK, "", match[0])), match.end()))
+
+
+def _short_fraction(typed: str, text: str, start: int) -> Number | None:
+    match = _SHORT_FRACTION.match(text, start)
+    return match and Number(Fraction(*map(int, filter(None, match.groups()))), match.end(), "fraction")
+
+
+def _recurring(typed: str, text: str, start: int) -> Number | None:
+    if not (match := _OVERLINED.match(text, start) or _RECURRING.match(text, start)):
+        return None
+    check_length(len(match[0]))
+    value = repeating(*match.groups()) if match.groups() else parse_recurring(match[0])
+    return None if value is None else Number(value, match.end(), "fraction")
+
+
+def _with_suffix(typed: str, text: str, start: int) -> Number | None:
+    """Read 15\\%, 3 Cr or ₹5L."""
+    if not (number := read_decimal(text, start)):
+        return None
+    if text.startswith("\\%", number.end):
+        return Number(number.value / 100, number.end + 2, "percent")
+    scale = _INDIAN_SCALE.match(text, number.end)
+    if not scale or (scale["letter"] and not before(_RUPEES, text, start, 5)):
+        return None
+    return Number(number.value * 10 ** {"c": 7, "l": 5, "k": 3}[scale[0].strip()[0]], scale.end())
+
+
+def _spoken_amount(typed: str, text: str, start: int) -> Number | None:
+    """Read 三块五 or 一米六五."""
+    whole = None if text[start : start + 8].isascii() else read_numeral(text, start)
+    if not whole or whole.value.denominator != 1 or not (match := _SPOKEN_DECIMALS.match(text, whole.end)):
+        return None
+    decimals = "".join(str(DIGITS.get(digit, digit)) for digit in match[1] or match[2])
+    return Number(whole.value + Fraction(int(decimals), 10 ** len(decimals)), match.end())
+
+
+def _ordinal(typed: str, text: str, start: int) -> Number | None:
+    """Read the 12th of "the 12th term", or the 第12 of 第12项."""
+    if text[start] == "第":
+        number = read_numeral(text, start + 1)
+    else:
+        match = _ORDINAL.match(text, start)
+        number = Number(Fraction(int(match[1])), match.end()) if match else None
+    if number and number.value >= _FIRST_COMPUTED_ORDINAL and _IN_A_SERIES.match(text, number.end):
+        return number
+    return None
+
+
+def read_typed(typed: str, text: str, start: int) -> Number | None:
+    if "a" <= text[start] <= "z":
+        return None
+    readers = (_grouped, _short_fraction, _recurring, _with_suffix, _spoken_amount, _ordinal)
+    return next(filter(None, (reader(typed, text, start) for reader in readers)), None)

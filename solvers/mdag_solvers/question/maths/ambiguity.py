@@ -1,0 +1,37 @@
+"""Notation that has two meanings."""
+
+from __future__ import annotations
+
+import re
+
+from mdag.literals import repeating
+
+_BRACKETED_MIXED = re.compile(r"(?<![\d./^])(\d+)\((\d+/\d+)\)")
+_PERCENT_CHANGE = re.compile(r"(\d+(?:\.\d+)?) ?([-+]) ?([\d.]+%)")
+_DECIMAL_AND_BRACKET = re.compile(r"(\d+\.\d+)\((\d+)\)")
+_DIVISOR_AND_BRACKET = re.compile(r"÷ ?[\d.]+\(|(?<![\d.])(?!1/)\d+/\d+\([^a-z]*\Z")
+_SAYS_RECURRING = re.compile("(?i)recurring|repeating|fraction|循环|分数")
+
+
+def with_mixed_numbers(clause: str) -> str:
+    """Read 1(1/4) as 1¼, as Chinese sources mean it."""
+    return _BRACKETED_MIXED.sub(r"(\1 \2)", clause)
+
+
+def settled(clause: str, text: str, is_chinese: bool) -> tuple[str, bool]:
+    """Return a sum in the likelier of its meanings, and whether that is only a guess.
+
+    >>> settled("80 + 15%", "What is $80 + 15%?", False), settled("6 ÷ 2(1+2)", "", False)
+    (('80 × (1 + 15%)', False), ('6 ÷ 2(1+2)', True))
+    """
+    if _BRACKETED_MIXED.search(clause):
+        return with_mixed_numbers(clause), not is_chinese
+    if (match := _PERCENT_CHANGE.fullmatch(clause)) and float(match[1]) > 1:
+        if re.search("[$£€₹¥]", text) or (float(match[1]) >= 10 and not is_chinese):
+            return f"{match[1]} × (1 {match[2]} {match[3]})", False
+        return clause, True
+    if match := _DECIMAL_AND_BRACKET.search(clause):  # 0.1(6) is a sixth, and 2.5(4) is ten
+        value, is_said = repeating(*match.groups()), bool(_SAYS_RECURRING.search(text))
+        is_recurring = is_said or value.denominator < 25
+        return clause.replace(match[0], f"({value})") if is_recurring else clause, not is_said
+    return clause, bool(_DIVISOR_AND_BRACKET.search(clause))

@@ -1,0 +1,95 @@
+"""Answers a question that is only a conversion, or a sum of amounts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+from mdag import DataError
+from mdag_solvers.question.forms import AnswerForm
+from mdag_solvers.question.measures.factors import factor
+from mdag_solvers.question.measures.mentions import Mention
+from mdag_solvers.question.measures.table import Unit
+from mdag_solvers.question.passage import Edit, Passage
+from mdag_solvers.question.terms import Term, apply
+
+_FILLER = re.compile(
+    r"\b(?:convert|change|express|write|rewrite|give|what|what's|is|are|there|how|many|much|in|into|to|as|of|the|an?"
+    r"|equals?|equivalent|same|makes?|up|do|does|that|this|it|fill|blanks?|complete|answer|your|number|please|find"
+    r"|calculate|work|out|add|total|sum|would|be|can|you)\b"
+    r"|单位换算|换算|化成|化为|改写|等于|相当于|多少|一共|填空|计算|[把将是合为成有用作几个请问共里]|[^\w@+-]|_",
+    re.IGNORECASE,
+)
+_SIGNS = {"+": "add", "plus": "add", "and": "add", "加": "add", "-": "sub", "minus": "sub", "减": "sub"}
+# "A canoe is 14 feet long. What is its length in inches?"
+_SAME_AMOUNT = re.compile(
+    r"(?i)[^.?]*@[^.?@]*[.,，。] ?(?:how many # "
+    r"(?:is (?:that|this|it)(?: altogether| in all)?|(?:long|tall|high|wide|deep) is [\w' ]+"
+    r"|(?:did|does) [\w' ]+ (?:last|weigh|hold))|(?:what(?: is|'s| was)|write|express|give|find|convert) "
+    r"(?:that|this|it|(?:its|his|her|the|this) "
+    r"(?:length|height|weight|mass|distance|time|capacity|speed|width|depth|temperature))"
+    r" (?:in|to|into) #|(?:也就是|相当于|等于|[合是])多少#)[?.？。]?"
+)
+_MORE_TO_WORK_OUT = re.compile(
+    r"(?i)\b(?:each|every|per|both|back|daily|square|cube|circle|radius|diameter|side|than|more"
+    r"|less|rest|pair|a (?:day|week))\b|[每比圆]|正方"
+)
+_TIME = {"time", "months"}
+
+
+def _signs(passage: Passage, mentions: Sequence[Mention]) -> list[str] | None:
+    """Return the operators between the amounts, if the text says nothing else."""
+    bare = passage.edited(Edit(m.start, m.end, " @ " if m.numbers else " ") for m in mentions)
+    first, *between, last = [piece.strip().lower() for piece in _FILLER.sub(" ", bare.text).split("@")]
+    return None if first or last or set(between) - _SIGNS.keys() else [_SIGNS[sign] for sign in between]
+
+
+def _asks_for_the_same(passage: Passage, mentions: Sequence[Mention]) -> bool:
+    """Say whether a story has one amount, and only wants it in another unit."""
+    if len(mentions) != 2 or mentions[0].unit.family != mentions[1].unit.family:
+        return False
+    shape = passage.edited(Edit(m.start, m.end, "@" if m.numbers else "#") for m in mentions)
+    return (
+        not shape.quantities
+        and bool(_SAME_AMOUNT.fullmatch(shape.text))
+        and not _MORE_TO_WORK_OUT.search(shape.text)
+    )
+
+
+def _describe(unit: Unit, per: Unit | None, is_chinese: bool) -> str:
+    if per is None:
+        return unit.word(is_chinese)
+    return f"{unit.chinese}/{per.chinese}" if is_chinese else f"{unit.english} per {per.name}"
+
+
+def read_conversion(passage: Passage, mentions: Sequence[Mention]) -> tuple[Term, AnswerForm] | None:
+    """Raises DataError where the units measure different things."""
+    amounts = [mention for mention in mentions if mention.numbers]
+    others = [mention for mention in mentions if not mention.numbers]
+    if len(others) == 2 and not amounts and others[0].role == "asked":  # "How many feet are in a mile?"
+        amounts = [others[1]._replace(numbers=((Fraction(1), others[1].unit),))]
+        mentions, others = [others[0], *amounts], others[:1]
+    if not amounts or len(others) > 1 or len(mentions) < 2:
+        return None
+    if (signs := [] if _asks_for_the_same(passage, mentions) else _signs(passage, mentions)) is None:
+        return None
+    unit, per = (others[0].unit, others[0].per) if others else (amounts[0].unit, amounts[0].per)
+    for amount in amounts:
+        families = {amount.unit.family, unit.family}
+        if (
+            families == _TIME
+            or (per is None) != (amount.per is None)
+            or (signs and "temperature" in families)
+        ):
+            return None
+        if len(families) > 1 or (per and amount.per and per.family != amount.per.family):
+            if any(word in ("ounces", "pounds", "feet") for word in (amount.unit.english, unit.english)):
+                return None  # these words have other meanings
+            raise DataError(f"{amount.unit.english} can't be converted to {unit.english}")
+    if not others:
+        unit = min((amount.unit for amount in amounts), key=lambda one: factor(one, amounts[0].unit))
+    term = amounts[0].in_units(unit, per)
+    for sign, amount in zip(signs, amounts[1:], strict=True):
+        term = apply(sign, term, amount.in_units(unit, per))
+    return term, AnswerForm(unit=_describe(unit, per, passage.is_chinese))

@@ -1,0 +1,136 @@
+"""Splits a question into parts that share a story."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from mdag import LimitError
+from mdag_solvers.question.cues import ASKS, ASKS_FOR_A_NUMBER
+from mdag_solvers.question.labels import Labelled, labelled_runs
+from mdag_solvers.question.numbering import without_item_number
+from mdag_solvers.question.passage import Edit, Passage
+from mdag_solvers.question.tidying import tidied
+
+MAX_PARTS = 12
+_SENTENCE_END = re.compile(
+    r"(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bRs)(?<!\bMrs)[.!] (?=[A-Z\d])|\?+ |[。？！]"
+    r"|,? and (?=how (?:many|much|long|far)\b|what (?:is|was|percent|fraction)\b)"
+)
+_ORDER = re.compile(
+    r"(?:(?:then|now|also|hence),? )?(?:find|calculate|work out|compute|determine)\b|求", re.I
+)
+_FOLLOW_UP = re.compile(r"(?:那么?)?(\w{1,4})呢？")
+_IS_AN_ORDER = re.compile(r"(?i)(?:add|subtract|multiply|divide|double|halve|use)\b")
+_IS_MATHS = re.compile(r"[\d)a-z] ?[-+×x*/÷^=] ?[\d(a-z]|[√²³%]")
+
+
+class Part(NamedTuple):
+    label: str
+    story: Passage  # what all parts share, and what the parts before this one state
+    own: Passage
+
+    @property
+    def whole(self) -> Passage:
+        return joined(self.story, self.own)
+
+
+def joined(*passages: Passage) -> Passage:
+    result = passages[0]
+    for passage in passages[1:]:
+        result = result + " " + passage
+    return tidied(result)
+
+
+def sentences(passage: Passage) -> list[Passage]:
+    """Split a tidied passage. Two questions that are joined by "and" are two sentences."""
+    found, position = [], 0
+    for match in _SENTENCE_END.finditer(passage.text):
+        if "and" not in match[0]:
+            found.append(passage[position : match.end()].strip())
+        elif ASKS.search(passage.text, position, match.start()):
+            found.append(passage[position : match.start()] + "?")
+        else:
+            continue
+        position = match.end()
+    return [sentence for sentence in (*found, passage[position:]) if sentence.text]
+
+
+def is_question(sentence: Passage) -> bool:
+    ends_as_one = sentence.text.endswith(("?", "？")) and bool(ASKS_FOR_A_NUMBER.search(sentence.text))
+    return ends_as_one or bool(_ORDER.match(sentence.text))
+
+
+def stands_alone(item: Passage) -> bool:
+    """Say whether a part is a question of its own, and not just the end of its stem's."""
+    return bool(ASKS.search(item.text) or _IS_AN_ORDER.match(item.text))
+
+
+def _with_shared_story(stem: Passage, items: dict[str, Passage]) -> list[Part]:
+    parts = []
+    for label, own in items.items():
+        parts.append(Part(label, stem, own))
+        if len(pieces := sentences(own)) > 1 and any(map(is_question, pieces)):
+            stem = joined(stem, *(piece for piece in pieces if not ASKS.search(piece.text)))
+    return parts
+
+
+def _labelled_parts(run: Labelled) -> list[Part]:
+    stem = tidied(without_item_number(run.stem)) if re.search(r"[^\W\d]{2}", run.stem.text) else run.stem[:0]
+    items = {label: tidied(item).sub(r"(?:[,;，；]|,? and|,? or)\Z", "") for label, item in run.items.items()}
+    if not all(item.text for item in items.values()):
+        return []
+    last = sentences(stem)[-1].text if stem.text else ""
+    if all(map(stands_alone, items.values())):
+        return _with_shared_story(stem, items)
+    if ASKS.search(last) and not last.endswith(("?", "？")):  # "Find (a) its area (b) its perimeter"
+        mark = "" if not re.search(r"(?i)\b(?:how|what)\b", last) else "?"
+        lead = stem.sub(r":\Z", "")
+        return [Part(label, lead, item.strip("?") + mark) for label, item in items.items()]
+    is_maths = all(stands_alone(item) or _IS_MATHS.search(item.text) for item in items.values())
+    return (
+        _with_shared_story(stem, items)
+        if is_maths and not any(map(_has_later_question, items.values()))
+        else []
+    )
+
+
+def _has_later_question(item: Passage) -> bool:
+    """In "(1) x + y = 3 (2) x - y = 1. Find x.", the labels number facts, and not questions."""
+    first, *rest = sentences(item)
+    return "=" in first.text and any(map(is_question, rest))
+
+
+def labelled_parts(passage: Passage) -> list[Part]:
+    """Return the parts that are marked (a), (b) or the like, or none."""
+    return next(filter(None, map(_labelled_parts, labelled_runs(passage))), [])
+
+
+def questions_in_a_row(passage: Passage) -> list[Part]:
+    """Return a part for each question of a tidied passage, numbered from 1, or none if there is one."""
+    pieces = sentences(passage)
+    if sum(map(is_question, pieces)) < 2:
+        return []
+    items: list[Passage] = []
+    stem, pending = None, passage[:0]
+    for sentence in pieces:
+        if items and (short := _FOLLOW_UP.fullmatch(sentence.text)):  # 鸡有几只？兔呢？
+            sentence = sentences(items[-1])[-1].edited([Edit(0, len(short[1]), short[1])])
+        if not is_question(sentence) or not (items or pending.quantities or sentence.quantities):
+            pending = joined(pending, sentence)
+            continue
+        if stem is None:
+            cut = max(sentence.text.rfind(mark, 0, _asked_at(sentence)) for mark in ",，") + 1
+            stem, pending, sentence = joined(pending, sentence[:cut]), passage[:0], sentence[cut:]
+        items.append(joined(pending, sentence))
+        pending = passage[:0]
+        if len(items) > MAX_PARTS:
+            raise LimitError(f"the text asks more than {MAX_PARTS} questions", hint="Solve them as a file.")
+    if stem is None or len(items) < 2:
+        return []
+    return _with_shared_story(stem, {str(n): joined(item, pending) for n, item in enumerate(items, 1)})
+
+
+def _asked_at(sentence: Passage) -> int:
+    match = ASKS.search(sentence.text)
+    return match.start() if match else 0
