@@ -17,7 +17,8 @@ class Signature:
     """An operator's name and shape.
 
     A family has one shape for each size n = 1, 2, 3, …, and gives its counts as functions of n.
-    `expansion` writes the operator in `+ - * / **`; see `mdag.to_binary`.
+    `expansion` writes the operator in `+ - * / **`; see `mdag.to_binary`. `latex` writes a use of it, from
+    the LaTeX of its operands.
 
     >>> linsolve = Signature("linsolve", inputs=lambda n: n * n + n, outputs=lambda n: n)
     >>> linsolve.shapes(3)
@@ -29,6 +30,7 @@ class Signature:
     outputs: int | Callable[[int], int] = 1
     commutative: bool = field(default=False, kw_only=True)
     expansion: Callable[..., Any] | None = field(default=None, kw_only=True, compare=False)
+    latex: Callable[..., str] | None = field(default=None, kw_only=True, compare=False)
 
     def __post_init__(self) -> None:
         if not self.name.isidentifier() or _RESERVED.fullmatch(self.name):

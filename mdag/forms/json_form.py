@@ -58,7 +58,9 @@ def from_json(text: str) -> Program:
     check_length(text)
     try:
         body = json.loads(text)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise ParseError("the JSON is nested too deeply to be a program") from None
+    except ValueError as error:
         raise ParseError(f"the program is not valid JSON: {error}") from None
     if (version := _field(body, "version", int)) != JSON_VERSION:
         raise ParseError(f"this release reads JSON programs of version {JSON_VERSION}, not {quote(version)}")

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 from mdag.equations import Program
 from mdag.expression import Call, Expression
 from mdag.forms.notation import NEG, SYMBOLS, leaf_text, needs_brackets
 from mdag.graph import Graph, Operand
+from mdag.signatures import Signatures
 
 _RELATIONS = {"<=": r"\le", ">=": r"\ge"}
-_AROUND = {
-    "sqrt": (r"\sqrt{", "}"),
-    "abs": (r"\left|", r"\right|"),
-    "floor": (r"\left\lfloor ", r"\right\rfloor "),
-    "ceil": (r"\left\lceil ", r"\right\rceil "),
-}
+# The signs of infix that stand around one operand. Any other operator brings its own LaTeX, or is a call.
+_AROUND = {Call("sqrt", 1): (r"\sqrt{", "}"), Call("abs", 1): (r"\left|", r"\right|")}
 _DIV = Call("div", 2)
 
 
@@ -31,7 +30,13 @@ def _leaf(leaf: Operand) -> str:
     return r"\pi " if leaf == "pi" else rf"\mathit{{{_escaped(leaf)}}}"
 
 
-def _tree(expression: Expression) -> str:
+def _declared(write: Callable[..., str], children: list[int]) -> list[int | str]:
+    """Let an operator write itself around markers, and put its operands in their place."""
+    pieces = write(*(f"\0{child}\0" for child in children)).split("\0")
+    return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
+
+
+def _tree(expression: Expression, signatures: Signatures) -> str:
     nodes = expression.postfix
 
     def layout(position: int, children: list[int]) -> list[int | str]:
@@ -58,7 +63,9 @@ def _tree(expression: Expression) -> str:
                 r" \cdot " if node.operator == "mul" else f" {SYMBOLS[node]} ",
                 *operand(final),
             ]
-        opening, closing = _AROUND.get(node.operator) or (
+        if node.operator in signatures and (write := signatures[node.operator].latex):
+            return _declared(write, children)
+        opening, closing = _AROUND.get(node) or (
             rf"\operatorname{{{_escaped(node.operator)}}}\left(",
             r"\right)",
         )
@@ -67,20 +74,24 @@ def _tree(expression: Expression) -> str:
     return "".join(expression.walk(layout)).strip()
 
 
-def to_latex(program: Program | Expression) -> str:
-    """Write an expression as a formula, or a program as an `aligned` block (amsmath)."""
+def to_latex(program: Program | Expression, signatures: Signatures | None = None) -> str:
+    """Write an expression as a formula, or a program as an `aligned` block (amsmath).
+
+    With `signatures`, each operator is written as it declares.
+    """
+    tree = partial(_tree, signatures=signatures or {})
     if isinstance(program, Expression):
-        return _tree(program)
-    rows = [(_leaf(item.name), _tree(Expression([item.value]))) for item in program.inputs]
+        return tree(program)
+    rows = [(_leaf(item.name), tree(Expression([item.value]))) for item in program.inputs]
     if isinstance(program, Graph):
         for step in program.operations:
             call = Expression([*step.operands, Call(step.operator, len(step.operands))])
-            rows.append((", ".join(map(_leaf, step.outputs)), _tree(call)))
+            rows.append((", ".join(map(_leaf, step.outputs)), tree(call)))
     else:
-        rows += [(_tree(left), _tree(right)) for left, right in program.equations]
+        rows += [(tree(left), tree(right)) for left, right in program.equations]
     lines = [f"  {left} &= {right}" for left, right in rows]
     for a, relation, b in getattr(program, "conditions", ()):
-        lines.append(f"  {_tree(a)} &{_RELATIONS.get(relation, relation)} {_tree(b)}")
+        lines.append(f"  {tree(a)} &{_RELATIONS.get(relation, relation)} {tree(b)}")
     if program.answer and program.answer != getattr(program, "default_answer", ()):
         lines.append(r"  \text{answer} &= " + ", ".join(map(_leaf, program.answer)))
     body = " \\\\\n".join(lines)

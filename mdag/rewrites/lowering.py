@@ -10,6 +10,7 @@ from mdag.equations import EquationSet
 from mdag.errors import GrammarError
 from mdag.expression import Expression
 from mdag.graph import Graph, Operand
+from mdag.rewrites.binary import trace
 from mdag.rewrites.polynomials import (
     ONE,
     ZERO,
@@ -21,6 +22,7 @@ from mdag.rewrites.polynomials import (
     negated,
 )
 from mdag.rewrites.simplifying import remove_dead_steps
+from mdag.signatures import Signatures
 
 _UNIT = constant(ONE)
 
@@ -37,7 +39,8 @@ def _minus(polynomial: Polynomial) -> Polynomial:
 
 
 class _Lowering:
-    def __init__(self, equations: EquationSet) -> None:
+    def __init__(self, equations: EquationSet, signatures: Signatures) -> None:
+        self.signatures = signatures
         self.unknowns = equations.unknowns
         self.builder = Builder(equations.inputs, reserved=equations.unknowns)
         self.algebra = Algebra(self.builder)
@@ -78,6 +81,8 @@ class _Lowering:
                 return power
         elif operator in ("add", "sub", "mul", "div") and len(operands) == 2:
             return self.combine(operator, self.ratio(first), self.ratio(last))
+        elif operator in self.signatures and self.signatures[operator].expansion:
+            return trace(self.signatures[operator], operands, self.leaf, self.call)[0]
         raise GrammarError(
             f"an unknown stands inside {operator}, so the equations are not linear or quadratic"
         )
@@ -107,12 +112,13 @@ class _Lowering:
         return self.builder.apply("quadratic_roots", [self.algebra.operand(c) for c in coefficients], 2)
 
 
-def lower(equations: EquationSet) -> Graph:
+def lower(equations: EquationSet, signatures: Signatures | None = None) -> Graph:
     """Return a graph that solves a square linear system, or one quadratic in one unknown.
 
     Denominators are cleared, so the graph may give a root that zeroes one, or that fails a
     condition; executing the EquationSet itself drops those. A quadratic in x answers x1 and x2, the
-    smaller first. Any other equations raise GrammarError.
+    smaller first. Any other equations raise GrammarError. With `signatures`, an unknown may stand
+    inside an operator whose expansion is linear or quadratic.
 
     >>> from mdag import format_program, parse_infix
     >>> format_program(lower(parse_infix("x + y = 35; 2x + 4y = 94")))
@@ -121,7 +127,7 @@ def lower(equations: EquationSet) -> Graph:
     unknowns = equations.unknowns
     if len(equations.equations) != len(unknowns):
         raise GrammarError(f"{len(equations.equations)} equations in {len(unknowns)} unknowns have no steps")
-    lowering = _Lowering(equations)
+    lowering = _Lowering(equations, signatures or {})
     rows = [lowering.polynomial(*equation) for equation in equations.equations]
     degree = max((len(monomial) for row in rows for monomial in row), default=0)
     if degree == 1:

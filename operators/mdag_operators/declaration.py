@@ -4,128 +4,17 @@ from __future__ import annotations
 
 import inspect
 import re
-import string
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
-from functools import cached_property
-from typing import Any, overload
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import overload
 
-from mdag import DomainError, GrammarError, LimitError, PluginError, Signature
-from mdag_operators.values import Value, approximate, display, is_approximate, normalise
-
-_Function = Callable[..., Any]
-_PLAIN = re.compile(r"[\w.]+")
-
-
-@dataclass(frozen=True, eq=False)
-class Operator:
-    """An operator, as made by `@operator`. Calling it returns a tuple of values."""
-
-    signature: Signature
-    function: _Function
-    parameters: tuple[str, ...]  # as in the function; a family's last one starts with *
-    output_names: tuple[str, ...]  # empty where their number depends on the family's size
-    wording: str | Callable[..., str] | None
-    laws: tuple[_Function, ...]
-    oracle: _Function | None
-    strategy: _Function | None
-    templates: tuple[str, ...]
-
-    @property
-    def name(self) -> str:
-        return self.signature.name
-
-    @property
-    def help(self) -> str:
-        return inspect.getdoc(self.function) or ""
-
-    @cached_property
-    def usage(self) -> str:
-        """One line, such as `result = div(a, b): Return a / b.`"""
-        summary = " ".join(self.help.partition("\n\n")[0].split())
-        results = ", ".join(self.output_names) or "result1, result2, ..."
-        return f"{results} = {self.name}({', '.join(self.parameters)}): {summary}".removesuffix(": ")
-
-    def to_dict(self) -> dict[str, Any]:
-        signature = self.signature
-        return {
-            "name": self.name,
-            "parameters": self.parameters,
-            "shapes": [{"inputs": ins, "outputs": outs} for ins, outs in signature.shapes(3).items()],
-            "family": signature.is_family,
-            "commutative": signature.commutative,
-            "expands": signature.expansion is not None,
-            "help": self.help,
-        }
-
-    def __repr__(self) -> str:
-        return f"<operator {self.name}({', '.join(self.parameters)})>"
-
-    def __call__(self, *operands: Value) -> tuple[Value, ...]:
-        """Compute the results. Undefined mathematics raises DomainError; a bug, PluginError."""
-        expected = self.signature.output_count(len(operands))
-        values = [value if type(value) is Fraction else normalise(value) for value in operands]
-        try:
-            returned = self.function(*values)
-        except (DomainError, LimitError):
-            raise
-        except Exception as error:
-            raise PluginError(
-                f"the operator {self.name} raised {type(error).__name__}: {error}",
-                hint="An operator raises DomainError where it has no result.",
-            ) from error
-        results = returned if isinstance(returned, tuple | list) else (returned,)
-        if len(results) != expected:
-            raise PluginError(
-                f"the operator {self.name} gave {len(results)} results, but declares {expected}"
-            )
-        try:
-            # What is computed from an approximation is one too, however round it looks.
-            return tuple(
-                map(approximate if any(map(is_approximate, values)) else normalise, map(normalise, results))
-            )
-        except TypeError as error:
-            raise PluginError(
-                f"the operator {self.name} gave a wrong kind of result: {error}",
-                hint="Return ints, Fractions or exact sympy numbers; use real_power for roots.",
-            ) from error
-
-    def result_names(self, count: int) -> tuple[str, ...]:
-        return self.output_names or tuple(f"result{number}" for number in range(1, count + 1))
-
-    def fill(self, template: str, operands: Sequence[str], results: Sequence[str] = ()) -> str:
-        """Put operands into a template by name or position, and results by name."""
-        names = dict(zip(self.parameters, operands, strict=False))
-        names.update(zip(self.result_names(len(results)), results, strict=False))
-        return template.format(*operands, **names)
-
-    def template_size(self, template: str) -> int:
-        """Return how many operands a template has."""
-        positions = [int(field) + 1 for field in fields(template) if field.isdecimal()]
-        return max([*positions, *self.signature.shapes(1)])
-
-    def describe(self, operands: Sequence[Value]) -> str:
-        """Word a use of the operator, without its results."""
-        words = [display(value) for value in operands]
-        if self.wording is None:
-            return f"{self.name}({', '.join(words)})"
-        words = [word if _PLAIN.fullmatch(word) else f"({word})" for word in words]
-        if isinstance(self.wording, str):
-            return self.fill(self.wording, words)
-        try:
-            return str(self.wording(*words))
-        except Exception as error:
-            raise PluginError(f"the wording of the operator {self.name} failed: {error}") from error
-
-
-def fields(template: str) -> set[str]:
-    """Return the names in a template's braces."""
-    return {field for _, field, _, _ in string.Formatter().parse(template) if field is not None}
+from mdag import GrammarError, PluginError, Signature
+from mdag_operators.operator_type import Function, Operator, Wording
+from mdag_operators.ranges import Bound, Range
 
 
 @overload
-def operator(function: _Function, /) -> Operator: ...
+def operator(function: Function, /) -> Operator: ...
 
 
 @overload
@@ -135,30 +24,38 @@ def operator(
     inputs: Callable[[int], int] | None = ...,
     outputs: Sequence[str] | Callable[[int], int] = ...,
     commutative: bool = ...,
-    wording: str | Callable[..., str] | None = ...,
-    expansion: _Function | None = ...,
-    laws: Iterable[_Function] = ...,
-    oracle: _Function | None = ...,
-    strategy: _Function | None = ...,
+    wording: Wording | Mapping[str, Wording] | None = ...,
+    latex: str | Callable[..., str] | None = ...,
+    sympy: Function | None = ...,
+    domain: Function | None = ...,
+    ranges: Mapping[str, tuple[Bound, Bound]] | None = ...,
+    expansion: Function | None = ...,
+    laws: Iterable[Function] = ...,
+    oracle: Function | None = ...,
+    strategy: Function | None = ...,
     templates: Iterable[str] = ...,
-) -> Callable[[_Function], Operator]: ...
+) -> Callable[[Function], Operator]: ...
 
 
 def operator(
-    function: _Function | None = None,
+    function: Function | None = None,
     /,
     *,
     name: str | None = None,
     inputs: Callable[[int], int] | None = None,
     outputs: Sequence[str] | Callable[[int], int] = ("result",),
     commutative: bool = False,
-    wording: str | Callable[..., str] | None = None,
-    expansion: _Function | None = None,
-    laws: Iterable[_Function] = (),
-    oracle: _Function | None = None,
-    strategy: _Function | None = None,
+    wording: Wording | Mapping[str, Wording] | None = None,
+    latex: str | Callable[..., str] | None = None,
+    sympy: Function | None = None,
+    domain: Function | None = None,
+    ranges: Mapping[str, tuple[Bound, Bound]] | None = None,
+    expansion: Function | None = None,
+    laws: Iterable[Function] = (),
+    oracle: Function | None = None,
+    strategy: Function | None = None,
     templates: Iterable[str] = (),
-) -> Operator | Callable[[_Function], Operator]:
+) -> Operator | Callable[[Function], Operator]:
     """Declare an operator. The function's parameters give its arity, and its docstring the help.
 
     Args:
@@ -167,7 +64,13 @@ def operator(
             at each size.
         outputs: The names of the results or, for a family, how many there are at size n.
         commutative: The order of the operands makes no difference.
-        wording: A step for people, such as "{a} + {b}", or a function of the operands' texts.
+        wording: A step for people, such as "{a} + {b}", or a function of the operands' texts; or one
+            of those for each language, as in {"en": …, "zh": …}.
+        latex: Its LaTeX, with #1, #2, … for the operands, or a function of theirs.
+        sympy: A function of the sympy module and the operands, such as `lambda sp, a: sp.floor(a)`.
+        domain: A function of the operands, true exactly where there is a result.
+        ranges: The least and the greatest value of some operands, by name, for tests and training
+            problems. Between two ints lie whole numbers alone.
         expansion: The same function in `+ - * / **` alone, for conversion to binary operations.
         laws: Functions of the operands and then the results, each true for a right result.
         oracle: An independent implementation to compare with. It may return floats.
@@ -182,7 +85,7 @@ def operator(
     (Fraction(7, 2),)
     """
 
-    def declare(function: _Function) -> Operator:
+    def declare(function: Function) -> Operator:
         label = name or getattr(function, "__name__", "")
         try:
             parameters, count = _parameters(function, inputs)
@@ -194,16 +97,21 @@ def operator(
                     outputs if callable(outputs) else len(names),
                     commutative=commutative,
                     expansion=expansion,
+                    latex=partial(_with_operands, latex) if isinstance(latex, str) else latex,
                 ),
                 function,
                 parameters,
                 names,
-                wording,
+                dict(wording) if isinstance(wording, Mapping) else {"en": wording} if wording else {},
                 tuple(laws),
                 oracle,
                 strategy,
                 _strings(templates),
+                sympy,
+                domain,
+                {name: Range.of(*bounds) for name, bounds in (ranges or {}).items()},
             )
+            _check_names(declared, latex)
             _check_texts(declared)
         except (GrammarError, TypeError, ValueError) as error:
             raise PluginError(f"the operator {label} is declared wrongly: {error}") from error
@@ -212,12 +120,16 @@ def operator(
     return declare if function is None else declare(function)
 
 
+def _with_operands(template: str, *operands: str) -> str:
+    return re.sub(r"#([1-9])", lambda match: operands[int(match[1]) - 1], template)
+
+
 def _strings(items: Iterable[str]) -> tuple[str, ...]:
     return (items,) if isinstance(items, str) else tuple(items)
 
 
 def _parameters(
-    function: _Function, inputs: Callable[[int], int] | None
+    function: Function, inputs: Callable[[int], int] | None
 ) -> tuple[tuple[str, ...], int | Callable[[int], int]]:
     names: list[str] = []
     for parameter in inspect.signature(function).parameters.values():
@@ -231,10 +143,18 @@ def _parameters(
     return tuple(names), len(names)
 
 
-def _check_texts(declared: Operator) -> None:
+def _check_names(declared: Operator, latex: object) -> None:
     if not set(declared.parameters).isdisjoint(declared.output_names):
         raise ValueError("a result has the name of an operand")
-    wording = [declared.wording] if isinstance(declared.wording, str) else []
+    if strays := declared.ranges.keys() - {name.lstrip("*") for name in declared.parameters}:
+        raise ValueError(f"it has a range for {min(strays)}, which is no operand")
+    for number in re.findall(r"#([1-9])", latex) if isinstance(latex, str) else ():
+        if int(number) > min(declared.signature.shapes(1)):
+            raise ValueError(f"its LaTeX names #{number}, which it does not have")
+
+
+def _check_texts(declared: Operator) -> None:
+    wording = [text for text in declared.wording.values() if isinstance(text, str)]
     for text in (*declared.templates, *wording):
         size = declared.template_size(text)
         operands = [f"<{index}>" for index in range(size)]

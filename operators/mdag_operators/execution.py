@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mdag import EquationSet, Operation, Program
-from mdag_operators.declaration import Operator
+from mdag_operators.operator_type import Operator
 from mdag_operators.values import Value, display, exact_text, to_float
 
 
@@ -46,7 +46,7 @@ class Execution:
 
     For equations, `solutions` has every real solution, ascending, whether or not it meets the
     conditions, and `undetermined` the unknowns that they leave open. `equations` has them as they
-    were stated, also where `program` is their steps.
+    were stated, also where `program` is their steps, and `operators` those that they call.
     """
 
     program: Program
@@ -56,3 +56,4 @@ class Execution:
     solutions: tuple[tuple[Answer, ...], ...] = ()
     undetermined: tuple[str, ...] = ()
     equations: EquationSet | None = field(default=None, compare=False)
+    operators: Mapping[str, Operator] = field(default_factory=dict, compare=False, repr=False)

@@ -6,9 +6,12 @@ from collections.abc import Mapping
 
 from mdag import Expression, Graph, MdagError
 from mdag.graph import Input, Operand, at_step
+from mdag_operators.deadline import check_time
 from mdag_operators.execution import Answer, Execution, Step
 from mdag_operators.registry import Registry
 from mdag_operators.values import Value, named_constant
+
+_STEPS_BETWEEN_CHECKS = 16
 
 
 def value_of(operand: Operand, values: Mapping[str, Value]) -> Value:
@@ -29,6 +32,8 @@ def run_graph(graph: Graph, registry: Registry) -> Execution:
         operator = registry[operation.operator]
         operands = tuple([value_of(operand, values) for operand in operation.operands])
         try:
+            if index % _STEPS_BETWEEN_CHECKS == _STEPS_BETWEEN_CHECKS - 1:
+                check_time()
             results = operator(*operands)
         except MdagError as error:
             raise at_step(error, index, operation) from error.__cause__

@@ -8,6 +8,7 @@ from fractions import Fraction
 from mdag import DomainError
 from mdag.limits import MAX_BITS, MAX_DIGITS
 from mdag_operators.values import (
+    MAX_NESTED_POWERS,
     MAX_RADICAND_BITS,
     MAX_ROOT,
     PRECISION,
@@ -15,6 +16,7 @@ from mdag_operators.values import (
     bits_in,
     is_approximate,
     is_zero,
+    nested_powers,
     normalise,
     sign,
     to_fraction,
@@ -52,6 +54,8 @@ def _positive_power(base: Value, exponent: Value) -> Value:
             return root**exponent.numerator
     estimate = _estimate(to_fraction(base), to_fraction(exponent))
     if is_approximate(base) or is_approximate(exponent) or abs(to_fraction(exponent)) > _MAX_EXPONENT:
+        return estimate
+    if max(nested_powers(base), nested_powers(exponent)) >= MAX_NESTED_POWERS:
         return estimate
     degree = exponent.denominator if isinstance(exponent, Fraction) else 2
     if degree > MAX_ROOT or bits_in(base) * degree > MAX_RADICAND_BITS:

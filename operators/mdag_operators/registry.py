@@ -7,7 +7,7 @@ from types import MappingProxyType
 
 from mdag import PluginError, Signature
 from mdag_operators.builtin import BUILTIN_OPERATORS, REPLACEABLE
-from mdag_operators.declaration import Operator
+from mdag_operators.operator_type import Operator
 
 
 class Registry(Mapping[str, Operator]):

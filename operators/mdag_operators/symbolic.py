@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import operator as python_operator
-from collections.abc import Callable
 from typing import Any
 
-from mdag import Expression, Graph, LimitError, Program, to_expressions
+from mdag import Expression, Graph, LimitError, Program, remove_dead_steps
 from mdag.graph import Operand
-from mdag.rewrites.binary import expand
+from mdag.rewrites.binary import trace
 from mdag_operators.graphs import value_of
 from mdag_operators.registry import Registry
 from mdag_operators.values import to_sympy_number
@@ -17,36 +15,23 @@ MAX_DEPTH = 100  # sympy recurses on depth
 MAX_NODES = 10_000
 
 
-def _functions() -> dict[str, Callable[..., Any]]:
-    import sympy
+_Size = tuple[int, int]  # nodes and depth
 
-    def power(base: Any, exponent: Any) -> Any:
-        if exponent.is_Rational and max(abs(exponent.p), exponent.q) > 100:
-            return sympy.Pow(base, exponent, evaluate=False)
-        if exponent.is_Rational and exponent.q > 1 and exponent.q % 2:
-            return sympy.real_root(base, exponent.q) ** exponent.p
-        return base**exponent
 
-    return {name: getattr(python_operator, name) for name in ("add", "sub", "mul", "neg")} | {
-        "div": python_operator.truediv,
-        "pow": power,
-        "sqrt": sympy.sqrt,
-        "abs": sympy.Abs,
-        "min": sympy.Min,
-        "max": sympy.Max,
-        "floor": sympy.floor,
-        "ceil": sympy.ceiling,
-        "mod": sympy.Mod,
-        "factorial": sympy.factorial,
-        "choose": sympy.binomial,
-        "permutations": sympy.ff,
-    }
+def _size_of_call(operands: list[_Size]) -> _Size:
+    return 1 + sum(nodes for nodes, _ in operands), 1 + max(depth for _, depth in operands)
+
+
+def _check_size(size: _Size) -> _Size:
+    if size[0] > MAX_NODES or size[1] > MAX_DEPTH:
+        raise LimitError(f"sympy gets expressions of {MAX_NODES:,} nodes and depth {MAX_DEPTH} at most")
+    return size
 
 
 def to_sympy(program: Program, registry: Registry | None = None, *, values: bool = False) -> tuple[Any, ...]:
     """Return a sympy expression for each answer, or an `Eq` for each equation.
 
-    Inputs are real symbols or, with `values`, their numbers. An operator that sympy lacks is
+    Inputs are real symbols or, with `values`, their numbers. An operator with no sympy form is
     expanded if it can be, and otherwise becomes an undefined function of its name. Parts with no
     symbol are computed by our operators, under their limits.
 
@@ -57,33 +42,39 @@ def to_sympy(program: Program, registry: Registry | None = None, *, values: bool
     import sympy
 
     registry = Registry() if registry is None else registry
-    signatures, functions = registry.signatures, _functions()
-    program.check(signatures)
+    program.check(registry.signatures)
     names = {name: sympy.Symbol(name, real=True) for name in program.names}
     if values:
         names |= {item.name: value_of(item.value, {}) for item in program.inputs}
 
-    def call(name: str, operands: list[Any]) -> Any:
+    def results(name: str, operands: list[Any]) -> list[Any]:
+        operator = registry[name]
         if all(operand.is_number for operand in operands):
-            return to_sympy_number(registry[name](*operands)[0])
-        return (functions.get(name) or sympy.Function(name))(*operands)
+            return [to_sympy_number(result) for result in operator(*operands)]
+        if operator.sympy:
+            form = operator.sympy(sympy, *operands)
+            return [to_sympy_number(part) for part in (form if isinstance(form, tuple | list) else [form])]
+        if operator.signature.expansion:
+            return trace(operator.signature, operands, to_sympy_number, call)
+        names = operator.result_names(operator.signature.output_count(len(operands)))
+        return [sympy.Function(name if len(names) == 1 else f"{name}_{one}")(*operands) for one in names]
+
+    def call(name: str, operands: list[Any]) -> Any:
+        return results(name, operands)[0]
 
     def leaf(operand: Operand) -> Any:
         return to_sympy_number(value_of(operand, names))
 
     def convert(tree: Expression) -> Any:
-        if (
-            len(tree.postfix) > MAX_NODES
-            or tree.fold(lambda _: 0, lambda _, depths: 1 + max(depths)) > MAX_DEPTH
-        ):
-            raise LimitError(f"sympy gets expressions of {MAX_NODES:,} nodes and depth {MAX_DEPTH} at most")
+        _check_size(tree.fold(lambda _: (1, 0), lambda _, sizes: _size_of_call(sizes)))
         return tree.fold(leaf, call)
 
     if not isinstance(program, Graph):
         relations = [*((a, "==", b) for a, b in program.equations), *program.conditions]
         return tuple(sympy.Rel(convert(a), convert(b), sign, evaluate=False) for a, sign, b in relations)
-    graph = expand(
-        program, signatures, keep=lambda op: op.operator in functions or not signatures[op.operator].expansion
-    )
-    names |= {item.name: value_of(item.value, {}) for item in graph.inputs[len(program.inputs) :]}
-    return tuple(map(convert, to_expressions(graph, signatures)))
+    sizes: dict[Operand, _Size] = {}
+    for step in remove_dead_steps(program).operations:
+        size = _check_size(_size_of_call([sizes.get(operand, (1, 0)) for operand in step.operands]))
+        sizes |= dict.fromkeys(step.outputs, size)
+        names |= zip(step.outputs, results(step.operator, [*map(leaf, step.operands)]), strict=True)
+    return tuple(map(leaf, program.answer))

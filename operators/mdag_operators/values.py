@@ -8,6 +8,7 @@ sympy is imported only when a value needs it.
 from __future__ import annotations
 
 import math
+import re
 from fractions import Fraction
 from itertools import islice
 from typing import Any, TypeAlias
@@ -15,11 +16,13 @@ from typing import Any, TypeAlias
 from mdag import DomainError, LimitError
 from mdag.limits import MAX_BITS, MAX_DIGITS
 from mdag.literals import fits, format_decimal
+from mdag_operators.deadline import check_time
 
 Value: TypeAlias = Any  # Fraction | sympy.Expr
 PRECISION = 50
 MAX_EXACT_NODES = 120
 MAX_ROOT = 12
+MAX_NESTED_POWERS = 7  # the time that sympy takes to evaluate them doubles with each
 MAX_RADICAND_BITS = 400  # times the root's degree: sympy factors what stands under a root
 _MAX_EXPANDED_TERMS = 400
 _FLOAT_BITS = 64  # a sympy Float with fewer bits came from a Python float
@@ -49,6 +52,7 @@ def approximate(value: Value) -> Value:
     """Return the value as a marked approximation."""
     import sympy
 
+    check_time()
     number = to_sympy_number(value).evalf(PRECISION, maxn=2 * MAX_DIGITS)
     if number.is_zero:
         return sympy.Float(0, PRECISION)
@@ -70,6 +74,7 @@ def normalise(value: Value) -> Value:
         raise TypeError(f"{value!r} is a float, which is not exact")
     import sympy
 
+    check_time()
     if not isinstance(value, sympy.Expr) or not value.is_number:
         raise TypeError(f"{value!r} is not a number")
     if value.is_Rational:
@@ -103,9 +108,25 @@ def _is_small(value: Any) -> bool:
     return (
         len(nodes) <= MAX_EXACT_NODES
         and sum(sizes) < MAX_BITS
+        and nested_powers(value) <= MAX_NESTED_POWERS
         and math.lcm(*(root.exp.q for root in roots)) <= MAX_ROOT
         and all(bits_in(root.base) * root.exp.q <= MAX_RADICAND_BITS for root in roots)
     )
+
+
+def nested_powers(value: Value) -> int:
+    """Return how deep powers, roots and logarithms stand inside each other."""
+    if isinstance(value, Fraction) or not value.args:
+        return 0
+    return max(map(nested_powers, value.args)) + (0 if value.is_Add or value.is_Mul else 1)
+
+
+def _digits_spanned(value: Any) -> int:
+    """Return over how many digits the parts of a value reach. A difference of them can be that small."""
+    import sympy
+
+    sizes = (abs(power.evalf(5)) for power in value.atoms(sympy.Pow, sympy.exp))
+    return bits_in(value) + sum(abs(sum(size._mpf_[2:])) for size in sizes if size.is_Float)
 
 
 def bits_in(value: Value) -> int:
@@ -143,7 +164,7 @@ def is_zero(value: Value) -> bool:
     if isinstance(value, Fraction | int) or value.is_Number:
         return not value
     # A hidden zero evaluates to rounding noise, which shrinks with the working precision.
-    digits = 200 + bits_in(value)
+    digits = 200 + min(_digits_spanned(value), 4 * MAX_BITS)
     rough, fine = value.evalf(20, maxn=digits), value.evalf(40, maxn=2 * digits)
     return not fine or bool(abs(rough - fine) > abs(fine) / 10**10)
 
@@ -180,14 +201,17 @@ def to_fraction(value: Value) -> Fraction:
 def as_integer(value: Value) -> int:
     """Return a whole number as an int, or raise DomainError."""
     number = to_fraction(value)
-    if number.denominator != 1 or not (isinstance(value, Fraction | int) or abs(number) < 10**30):
+    is_known = isinstance(value, Fraction | int) or (is_approximate(value) and abs(number) < 10**30)
+    if number.denominator != 1 or not is_known:
         raise DomainError(f"{display(value)} is not a whole number")
     return number.numerator
 
 
 def exact_text(value: Value) -> str | None:
-    """Return a form such as `7/2` or `2*sqrt(3)`, or None for an approximation."""
-    return None if is_approximate(value) else str(value)
+    """Return a form such as `7/2` or `2*sqrt(3)`, which infix reads back, or None for an approximation."""
+    if isinstance(value, Fraction):
+        return str(value)
+    return None if is_approximate(value) else re.sub(r"\bE\b", "exp(1)", str(value)).replace("log(", "ln(")
 
 
 def to_float(value: Value) -> float | None:
@@ -203,4 +227,4 @@ def display(value: Value) -> str:
     """Write a value for people: a short decimal where that is exact."""
     if isinstance(value, Fraction):
         return format_decimal(value, 6) or str(value)
-    return f"≈{value.evalf(12)}" if is_approximate(value) else str(value)
+    return exact_text(value) or f"≈{value.evalf(12)}"

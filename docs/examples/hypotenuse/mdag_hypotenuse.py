@@ -6,7 +6,10 @@ from mdag_solvers import hookimpl
 
 @operator(
     commutative=True,
-    wording="√({a}² + {b}²)",
+    wording={"en": "√({a}² + {b}²)", "zh": "直角边为 {a} 和 {b} 的斜边"},
+    latex=r"\operatorname{hyp}\left(#1, #2\right)",
+    sympy=lambda sp, a, b: sp.sqrt(a**2 + b**2),
+    ranges={"a": (0, 99), "b": (0, 99)},
     expansion=lambda a, b: (a**2 + b**2) ** Fraction(1, 2),
     laws=[lambda a, b, result: same(result**2, a**2 + b**2)],
     templates=[

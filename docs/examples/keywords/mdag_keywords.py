@@ -12,7 +12,7 @@ class KeywordSolver:
         first, second = (quantity.name for quantity in problem.quantities[:2])
         for name, cue in CUES.items():
             if name in problem.signatures and re.search(cue, problem.text, re.IGNORECASE):
-                yield Candidate([name, first, second, "[EOO]"])
+                yield Candidate.from_infix(f"{name}({first}, {second})")
 
 
 @hookimpl

@@ -7,6 +7,7 @@ from functools import cmp_to_key, reduce
 from typing import Any
 
 from mdag import DomainError
+from mdag_operators.builtin.phrases import call_in_latex, of_all
 from mdag_operators.declaration import operator
 from mdag_operators.powers import real_power
 from mdag_operators.values import Value, compare, is_zero, same, sign
@@ -20,6 +21,14 @@ def _size(term: Any) -> Any:
     return (term**2) ** HALF
 
 
+def _real_power_in_sympy(sp: Any, base: Any, exponent: Any) -> Any:
+    if exponent.is_Rational and max(abs(exponent.p), exponent.q) > 100:
+        return sp.Pow(base, exponent, evaluate=False)
+    if exponent.is_Rational and exponent.q > 1 and exponent.q % 2:
+        return sp.real_root(base, exponent.q) ** exponent.p
+    return base**exponent
+
+
 def smaller_term(a: Any, b: Any) -> Any:
     return (a + b - _size(a - b)) / 2
 
@@ -31,6 +40,7 @@ def larger_term(a: Any, b: Any) -> Any:
 @operator(
     commutative=True,
     wording="{a} + {b}",
+    sympy=lambda sp, a, b: sp.Add(a, b),
     laws=[lambda a, b, result: same(result - b, a)],
     templates=["Let {result} be {a} plus {b}.", "Add {a} and {b} to get {result}.", "What is {a} + {b}?"],
 )
@@ -41,6 +51,7 @@ def add(a: Value, b: Value) -> Value:
 
 @operator(
     wording="{a} − {b}",
+    sympy=lambda sp, a, b: sp.Add(a, -b),
     laws=[lambda a, b, result: same(result + b, a)],
     templates=[
         "Let {result} be {a} minus {b}.",
@@ -56,6 +67,7 @@ def sub(a: Value, b: Value) -> Value:
 @operator(
     commutative=True,
     wording="{a} × {b}",
+    sympy=lambda sp, a, b: sp.Mul(a, b),
     laws=[lambda a, b, result: same(result + a, a * (b + 1))],
     templates=[
         "Let {result} be {a} times {b}.",
@@ -70,6 +82,7 @@ def mul(a: Value, b: Value) -> Value:
 
 @operator(
     wording="{a} ÷ {b}",
+    sympy=lambda sp, a, b: sp.Mul(a, 1 / b),
     laws=[lambda a, b, result: same(result * b, a)],
     templates=[
         "Let {result} be {a} divided by {b}.",
@@ -87,6 +100,7 @@ def div(a: Value, b: Value) -> Value:
 @operator(
     name="pow",
     wording="{base}^{exponent}",
+    sympy=_real_power_in_sympy,
     laws=[lambda base, exponent, result: same(result**exponent.denominator, base**exponent.numerator)],
     strategy=lambda st: st.tuples(
         st.fractions(-9, 9, max_denominator=4), st.fractions(-3, 3, max_denominator=3)
@@ -104,6 +118,7 @@ def power(base: Value, exponent: Value) -> Value:
 
 @operator(
     wording="−{a}",
+    sympy=lambda sp, a: -a,
     expansion=lambda a: 0 - a,
     laws=[lambda a, result: is_zero(a + result)],
     templates=["Let {result} be the opposite of {a}."],
@@ -115,6 +130,8 @@ def neg(a: Value) -> Value:
 
 @operator(
     wording="√{a}",
+    latex=r"\sqrt{#1}",
+    sympy=lambda sp, a: sp.sqrt(a),
     expansion=lambda a: a**HALF,
     laws=[lambda a, result: sign(result) >= 0 and same(result * result, a)],
     templates=["Let {result} be the square root of {a}.", "What is the square root of {a}?"],
@@ -127,7 +144,12 @@ def sqrt(a: Value) -> Value:
 
 
 @operator(
-    name="abs", wording="|{a}|", expansion=_size, templates=["Let {result} be the absolute value of {a}."]
+    name="abs",
+    wording="|{a}|",
+    latex=r"\left|#1\right|",
+    sympy=lambda sp, a: sp.Abs(a),
+    expansion=_size,
+    templates=["Let {result} be the absolute value of {a}."],
 )
 def absolute(a: Value) -> Value:
     """Return a without its sign."""
@@ -136,6 +158,9 @@ def absolute(a: Value) -> Value:
 
 @operator(
     name="min",
+    wording=of_all("the least of {}", "{} 的最小值"),
+    latex=call_in_latex(r"\min"),
+    sympy=lambda sp, *terms: sp.Min(*terms),
     commutative=True,
     expansion=lambda *terms: reduce(smaller_term, terms),
     templates=["Let {result} be the smaller of {a} and {b}.", "Which is the least of {0}, {1} and {2}?"],
@@ -147,6 +172,9 @@ def smallest(a: Value, b: Value, *more: Value) -> Value:
 
 @operator(
     name="max",
+    wording=of_all("the greatest of {}", "{} 的最大值"),
+    latex=call_in_latex(r"\max"),
+    sympy=lambda sp, *terms: sp.Max(*terms),
     commutative=True,
     expansion=lambda *terms: reduce(larger_term, terms),
     templates=["Let {result} be the larger of {a} and {b}.", "Which is the greatest of {0}, {1} and {2}?"],

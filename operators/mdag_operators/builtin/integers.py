@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import math
+import re
 from fractions import Fraction
 from functools import reduce
-from typing import Any
 
-from mdag import DomainError
+from mdag import DomainError, LimitError
 from mdag.limits import MAX_BITS, MAX_DIGITS
+from mdag.literals import format_decimal
+from mdag_operators.builtin.phrases import call_in_latex, of_all
 from mdag_operators.declaration import operator
 from mdag_operators.values import (
     Value,
+    approximate,
     as_integer,
     display,
     is_approximate,
@@ -24,13 +27,14 @@ from mdag_operators.values import (
 )
 
 
-def _floor(value: Value) -> int:
+def _floor(value: Value) -> Value:
+    """Return an int, or an approximation where the value is one that lies too near a whole number to tell."""
     guess = round(to_fraction(value))
+    if is_approximate(value) and same(value, Fraction(guess)):
+        return approximate(Fraction(guess))
     if abs(guess) > 10**40 and not isinstance(value, Fraction):
-        if is_approximate(value):
-            return guess
         guess = int(value.evalf(guess.bit_length() // 3 + 20).round())
-    return guess if same(value, Fraction(guess)) or sign(value - guess) > 0 else guess - 1
+    return guess if sign(value - guess) >= 0 else guess - 1
 
 
 def _count(value: Value) -> int:
@@ -45,12 +49,22 @@ def _require_small(factors: int, least: int) -> None:
         raise too_large()
 
 
-def _whole_numbers(low: int, high: int, fewest: int, most: int) -> Any:
-    return lambda st: st.lists(st.integers(low, high), min_size=fewest, max_size=most).map(tuple)
+def _are_whole(*values: Value) -> bool:
+    return all(isinstance(value, Fraction) and value.denominator == 1 for value in values)
+
+
+def _are_counts(*values: Value) -> bool:
+    return _are_whole(*values) and min(values) >= 0
+
+
+_ANY_WHOLE = dict.fromkeys(("a", "b", "more"), (-60, 60))
+_COUNTS = {"n": (0, 30), "k": (0, 12)}
 
 
 @operator(
-    wording="{a} rounded down",
+    wording={"en": "{a} rounded down", "zh": "{a} 向下取整"},
+    latex=r"\left\lfloor #1\right\rfloor ",
+    sympy=lambda sp, a: sp.floor(a),
     laws=[lambda a, result: result.denominator == 1 and sign(a - result) >= 0 > sign(a - result - 1)],
     templates=["Let {result} be {a} rounded down."],
 )
@@ -60,7 +74,9 @@ def floor(a: Value) -> Value:
 
 
 @operator(
-    wording="{a} rounded up",
+    wording={"en": "{a} rounded up", "zh": "{a} 向上取整"},
+    latex=r"\left\lceil #1\right\rceil ",
+    sympy=lambda sp, a: sp.ceiling(a),
     laws=[lambda a, result: result.denominator == 1 and sign(result - a) >= 0 > sign(result - a - 1)],
     templates=["Let {result} be {a} rounded up."],
 )
@@ -70,7 +86,9 @@ def ceil(a: Value) -> Value:
 
 
 @operator(
-    wording="the remainder of {a} ÷ {b}",
+    wording={"en": "the remainder of {a} ÷ {b}", "zh": "{a} ÷ {b} 的余数"},
+    sympy=lambda sp, a, b: sp.Mod(a, b),
+    domain=lambda a, b: not is_zero(b),
     laws=[lambda a, b, result: ((a - result) / b).denominator == 1 and 0 <= result / b < 1],
     templates=["Let {result} be {a} modulo {b}.", "What is the remainder when {a} is divided by {b}?"],
 )
@@ -80,7 +98,20 @@ def mod(a: Value, b: Value) -> Value:
         raise DomainError("division by zero")
     if isinstance(a, Fraction) and isinstance(b, Fraction):
         return a % b
-    return a - b * _floor(normalise(a / b))
+    if is_approximate(quotient := _floor(normalise(a / b))):
+        raise LimitError("the quotient is not known well enough to tell its remainder")
+    return a - b * quotient
+
+
+def _step(places: str) -> str:
+    """Write 0.01 for 2 places."""
+    count = re.fullmatch(r"\(?(-?\d)\)?", places)
+    return format_decimal(Fraction(10) ** -int(count[1])) or "" if count else f"10^-{places}"
+
+
+def _divides_all(*values: Value) -> bool:
+    *numbers, result = values
+    return bool(result > 0 and all(number % result == 0 for number in numbers)) or not any(values)
 
 
 def _is_nearest(x: Value, places: Value, result: Value) -> bool:
@@ -91,10 +122,12 @@ def _is_nearest(x: Value, places: Value, result: Value) -> bool:
 
 @operator(
     name="round",
-    wording="{x} rounded to {places} decimal places",
-    strategy=lambda st: st.tuples(
-        st.integers(-40_000, 40_000).map(lambda n: Fraction(n, 200)), st.integers(-2, 3)
-    ),
+    wording={
+        "en": lambda x, places: f"{x} rounded to the nearest {_step(places)}",
+        "zh": lambda x, places: f"{x} 精确到 {_step(places)}",
+    },
+    domain=lambda x, places: _are_whole(places),
+    ranges={"places": (-2, 3)},
     laws=[_is_nearest],
     templates=["Let {result} be {x} rounded to {places} decimal places."],
 )
@@ -109,7 +142,9 @@ def nearest(x: Value, places: Value) -> Value:
 @operator(
     name="divmod",
     outputs=("quotient", "remainder"),
-    wording="{a} ÷ {b}, with the remainder",
+    wording={"en": "the quotient and the remainder of {a} ÷ {b}", "zh": "{a} ÷ {b} 的商和余数"},
+    sympy=lambda sp, a, b: (sp.floor(a / b), sp.Mod(a, b)),
+    domain=lambda a, b: not is_zero(b),
     laws=[lambda a, b, q, r: q.denominator == 1 and q * b + r == a and 0 <= r / b < 1],
     templates=[
         "Let {quotient} and {remainder} be the quotient and the remainder of {a} divided by {b}.",
@@ -124,8 +159,11 @@ def divide_with_remainder(a: Value, b: Value) -> tuple[Value, Value]:
 
 @operator(
     commutative=True,
-    strategy=_whole_numbers(-60, 60, 2, 4),
-    laws=[lambda *v: not v[-1] or math.gcd(*(as_integer(x / v[-1]) for x in v[:-1])) == 1],
+    wording=of_all("the greatest common divisor of {}", "{} 的最大公因数"),
+    latex=call_in_latex(r"\gcd"),
+    domain=_are_whole,
+    ranges=_ANY_WHOLE,
+    laws=[_divides_all, lambda *v: not v[-1] or math.gcd(*(as_integer(x / v[-1]) for x in v[:-1])) == 1],
     templates=[
         "Let {result} be the greatest common divisor of {a} and {b}.",
         "What is the greatest common factor of {a} and {b}?",
@@ -138,8 +176,13 @@ def gcd(a: Value, b: Value, *more: Value) -> Value:
 
 @operator(
     commutative=True,
-    strategy=_whole_numbers(-60, 60, 2, 4),
-    laws=[lambda *v: not v[-1] or math.gcd(*(as_integer(v[-1] / x) for x in v[:-1])) == 1],
+    wording=of_all("the least common multiple of {}", "{} 的最小公倍数"),
+    domain=_are_whole,
+    ranges=_ANY_WHOLE,
+    laws=[
+        lambda *v: v[-1] >= 0 and (v[-1] == 0) == (0 in v[:-1]),
+        lambda *v: not v[-1] or math.gcd(*(as_integer(v[-1] / x) for x in v[:-1])) == 1,
+    ],
     templates=[
         "Let {result} be the least common multiple of {a} and {b}.",
         "What is the lowest common multiple of {a} and {b}?",
@@ -157,7 +200,10 @@ def lcm(a: Value, b: Value, *more: Value) -> Value:
 
 @operator(
     wording="{n}!",
-    strategy=_whole_numbers(-2, 30, 1, 1),
+    latex=lambda n: f"{n}!" if n.isalnum() else rf"\left({n}\right)!",
+    sympy=lambda sp, n: sp.factorial(n),
+    domain=_are_counts,
+    ranges={"n": (0, 30)},
     laws=[lambda n, result: result == math.prod(range(1, int(n) + 1))],
     templates=["Let {result} be the factorial of {n}.", "In how many orders can {n} things be lined up?"],
 )
@@ -168,8 +214,11 @@ def factorial(n: Value) -> Value:
 
 
 @operator(
-    wording="{n} choose {k}",
-    strategy=_whole_numbers(-2, 30, 2, 2),
+    wording={"en": "{n} choose {k}", "zh": "从 {n} 个中选 {k} 个的选法数"},
+    latex=r"\binom{#1}{#2}",
+    sympy=lambda sp, n, k: sp.binomial(n, k),
+    domain=_are_counts,
+    ranges=_COUNTS,
     laws=[lambda n, k, result: result == math.prod((n - i) / (i + 1) for i in range(int(k)))],
     templates=["Let {result} be {n} choose {k}.", "In how many ways can {k} of {n} things be chosen?"],
 )
@@ -182,7 +231,11 @@ def choose(n: Value, k: Value) -> Value:
 
 
 @operator(
-    strategy=_whole_numbers(-2, 30, 2, 2),
+    wording={"en": "the orders of {k} of {n} things", "zh": "从 {n} 个中选 {k} 个的排法数"},
+    latex=r"P\left(#1, #2\right)",
+    sympy=lambda sp, n, k: sp.ff(n, k),
+    domain=_are_counts,
+    ranges=_COUNTS,
     laws=[lambda n, k, result: result == math.prod(n - i for i in range(int(k)))],
     templates=["In how many ways can {k} of {n} things be picked and put in order?"],
 )

@@ -43,23 +43,24 @@ def _equations(*entries: str) -> str:
     rows = _rows(entries)
     names = "xyz" if len(rows) <= 3 else [f"x{number}" for number in range(1, len(rows) + 1)]
     sides = (" + ".join(f"{a}·{x}" for a, x in zip(row[:-1], names, strict=False)) for row in rows)
-    return (
-        "the solution of {" + "; ".join(f"{s} = {row[-1]}" for s, row in zip(sides, rows, strict=True)) + "}"
-    )
+    return "{" + "; ".join(f"{side} = {row[-1]}" for side, row in zip(sides, rows, strict=True)) + "}"
 
 
 def _satisfies_each_row(*values: Value) -> bool:
     n = math.isqrt(len(values))  # there are n*n + n entries, then n results
-    return all(
-        same(sum(a * x for a, x in zip(row[:-1], values[-n:], strict=True)), row[-1])
-        for row in _rows(values[:-n])
-    )
+    matrix, right, unknowns = values[: n * n], values[n * n : -n], values[-n:]
+    rows = (matrix[start : start + n] for start in range(0, n * n, n))
+    sides = (sum(a * x for a, x in zip(row, unknowns, strict=True)) for row in rows)
+    return all(map(same, sides, right))
 
 
 @operator(
     inputs=lambda n: n * n + n,
     outputs=lambda n: n,
-    wording=_equations,
+    wording={
+        "en": lambda *entries: f"the solution of {_equations(*entries)}",
+        "zh": lambda *entries: f"{_equations(*entries)} 的解",
+    },
     expansion=_cramer,
     laws=[_satisfies_each_row],
     templates=[

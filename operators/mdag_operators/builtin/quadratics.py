@@ -41,7 +41,7 @@ def _obeys_simpson(lower: Value, upper: Value, a: Value, b: Value, c: Value, res
 
 
 @operator(
-    wording=f"the extreme value of {_CURVE}",
+    wording={"en": f"the extreme value of {_CURVE}", "zh": f"{_CURVE} 的最值"},
     expansion=_extremum,
     laws=[lambda a, b, c, result: same(b * b, 4 * a * (c - result))],  # the level line touches once
     templates=[
@@ -60,7 +60,7 @@ def quadratic_extremum(a: Value, b: Value, c: Value) -> Value:
 
 
 @operator(
-    wording=f"the x at which {_CURVE} is extreme",
+    wording={"en": f"the x at which {_CURVE} is extreme", "zh": f"{_CURVE} 取得最值处的 x"},
     expansion=_vertex,
     laws=[lambda a, b, c, result: is_zero(2 * a * result + b)],
     templates=[
@@ -75,7 +75,10 @@ def quadratic_vertex(a: Value, b: Value, c: Value) -> Value:
 
 
 @operator(
-    wording=f"the integral of {_CURVE} from {{lower}} to {{upper}}",
+    wording={
+        "en": f"the integral of {_CURVE} from {{lower}} to {{upper}}",
+        "zh": f"{_CURVE} 从 {{lower}} 到 {{upper}} 的积分",
+    },
     expansion=_integral,
     laws=[_obeys_simpson],
     templates=[
@@ -91,7 +94,7 @@ def quadratic_integral(lower: Value, upper: Value, a: Value, b: Value, c: Value)
 
 @operator(
     outputs=("smaller", "larger"),
-    wording=f"the roots of {_CURVE}",
+    wording={"en": f"the roots of {_CURVE}", "zh": f"{_CURVE} 的根"},
     expansion=_roots,
     laws=[lambda a, b, c, x, y: same(a * (x + y), -b) and same(a * x * y, c) and sign(y - x) >= 0],
     templates=[

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import statistics
 from functools import cmp_to_key, reduce
 from typing import Any
 
 from mdag import DomainError
 from mdag_operators.builtin.arithmetic import larger_term, smaller_term
+from mdag_operators.builtin.phrases import of_all
 from mdag_operators.declaration import operator
 from mdag_operators.values import Value, compare, is_zero, normalise, same, sign
 
@@ -45,6 +47,7 @@ def _is_commonest(*values: Value) -> bool:
     name="sum",
     commutative=True,
     wording=lambda *terms: " + ".join(terms),
+    latex=lambda *terms: rf"\left({' + '.join(terms)}\right)",
     expansion=_sum,
     laws=[lambda *v: is_zero(reduce(lambda rest, term: rest - term, v[:-1], v[-1]))],
     templates=["Let {result} be the sum of {0}, {1} and {2}.", "What do {0}, {1}, {2} and {3} add up to?"],
@@ -56,7 +59,7 @@ def total(a: Value, b: Value, *more: Value) -> Value:
 
 @operator(
     commutative=True,
-    wording=lambda *terms: f"the mean of {', '.join(terms)}",
+    wording=of_all("the mean of {}", "{} 的平均数"),
     expansion=lambda *terms: _sum(*terms) / len(terms),
     laws=[lambda *v: is_zero(sum(term - v[-1] for term in v[:-1]))],
     templates=[
@@ -71,9 +74,10 @@ def mean(a: Value, b: Value, *more: Value) -> Value:
 
 @operator(
     commutative=True,
-    wording=lambda *terms: f"the median of {', '.join(terms)}",
+    wording=of_all("the median of {}", "{} 的中位数"),
     expansion=_median_by_exchanges,
     laws=[_splits_in_halves],
+    oracle=lambda *terms: statistics.median(terms),
     templates=[
         "Let {result} be the median of {0}, {1} and {2}.",
         "Plants are {0}, {1}, {2} and {3} cm tall. What is the median height?",
@@ -86,8 +90,9 @@ def median(a: Value, b: Value, *more: Value) -> Value:
 
 @operator(
     commutative=True,
-    wording=lambda *terms: f"the mode of {', '.join(terms)}",
-    strategy=lambda st: st.lists(st.integers(-2, 2), min_size=2, max_size=8).map(tuple),
+    wording=of_all("the mode of {}", "{} 的众数"),
+    domain=lambda *terms: len(statistics.multimode(terms)) == 1,
+    ranges=dict.fromkeys(("a", "b", "more"), (1, 6)),
     laws=[_is_commonest],
     templates=["Let {result} be the mode of {0}, {1}, {2} and {3}."],
 )
@@ -119,7 +124,10 @@ def _keeps_total_and_ratio(*values: Value) -> bool:
 @operator(
     inputs=lambda n: n + 2,
     outputs=lambda n: n + 1,
-    wording=lambda whole, *parts: f"{whole} shared in the ratio {' : '.join(parts)}",
+    wording={
+        "en": lambda whole, *parts: f"{whole} shared in the ratio {' : '.join(parts)}",
+        "zh": lambda whole, *parts: f"{whole} 按 {' : '.join(parts)} 分配",
+    },
     expansion=_shares,
     laws=[_keeps_total_and_ratio],
     templates=[

@@ -16,13 +16,15 @@ from typing import Any
 import sympy
 
 from mdag import LimitError
+from mdag.limits import MAX_DIGITS
 from mdag_operators.equations import wire
-from mdag_operators.values import PRECISION, approximate
+from mdag_operators.values import PRECISION, approximate, is_zero
 
 MAX_DEGREE = 24
 MAX_UNKNOWNS = 32
 MAX_COMBINATIONS = 20_000
 _DIGITS = PRECISION + 30
+_NOT_ZERO = (-1, 1)
 _TOLERANCE = sympy.Rational(1, 10**35)
 
 
@@ -43,28 +45,35 @@ class _System:
         self.unknowns = list(sympy.symbols(f"x:{count}", real=True))
         self.items = zeros
         self.helpers: dict[tuple[Any, int], Any] = {}
-        self.divisors: list[Any] = []
-        self.radicands: list[Any] = []  # noted as written, since sympy simplifies sqrt(x)**2 to x
+        # Each part that must have one of some signs, the innermost first. They are noted as they are
+        # written, since sympy simplifies sqrt(x)**2 to x.
+        self.requirements: list[tuple[Any, tuple[int, ...]]] = []
         self.zeros = self.read(self.written_power, abs)
-        self.written_divisors, self.divisors = self.divisors, []
+        self.written_requirements, self.requirements = self.requirements, []
 
     def read(self, power: Callable[[Any, Any], Any], size: Callable[[Any], Any]) -> list[Any]:
         def divide(a: Any, b: Any) -> Any:
-            self.divisors.append(b)
+            self.requirements.append((b, _NOT_ZERO))
             return a / b
 
         def raise_to(base: Any, exponent: Any) -> Any:
-            return divide(1, power(base, -exponent)) if exponent.is_negative else power(base, exponent)
+            is_inverse = exponent.is_number and exponent.is_negative
+            return divide(1, power(base, -exponent)) if is_inverse else power(base, exponent)
+
+        def logarithm(a: Any) -> Any:
+            self.requirements.append((a, (1,)))
+            return sympy.log(a)
 
         calls: dict[str, Callable[..., Any]] = {
             name: getattr(operator, name) for name in ("add", "sub", "mul", "neg")
         }
         calls |= {"div": divide, "pow": raise_to, "sqrt": lambda a: power(a, sympy.S.Half), "abs": size}
-        return [wire.decode(items, calls | {"unknown": self.unknowns.__getitem__}) for items in self.items]
+        calls |= {"ln": logarithm, "unknown": self.unknowns.__getitem__}
+        return [wire.decode(items, calls) for items in self.items]
 
     def written_power(self, base: Any, exponent: Any) -> Any:
         if exponent.is_number and not (exponent.is_Rational and exponent.q % 2):
-            self.radicands.append(base)
+            self.requirements.append((base, (0, 1)))
         return _real_power(base, exponent)
 
     def root(self, radicand: Any, degree: int) -> Any:
@@ -79,12 +88,16 @@ class _System:
 
     def polynomials(self) -> tuple[list[Any], list[Any]]:
         """Return polynomials that every solution zeroes, and the helper unknowns in them."""
+        if any(part.free_symbols for zero in self.zeros for part in zero.atoms(sympy.exp, sympy.log)):
+            raise _NotPolynomial
         zeros = self.read(self.polynomial_power, lambda a: self.root(a**2, 2))
         # A sum of terms that can't be negative is zero only where each is.
         zeros = [term for zero in zeros for term in _split_squares(zero)]
         zeros += [helper**degree - radicand for (radicand, degree), helper in self.helpers.items()]
         helpers = [*self.helpers.values()]
-        if divisors := {_numerator(divisor) for divisor in self.divisors if not divisor.is_number}:
+        if divisors := {
+            _numerator(part) for part, signs in self.requirements if signs == _NOT_ZERO and not part.is_number
+        }:
             helpers.append(sympy.Dummy())  # their product has an inverse exactly where none is zero
             zeros.append(helpers[-1] * math.prod(divisors) - 1)
         polynomials = [sympy.expand(_numerator(zero)) for zero in zeros]
@@ -94,26 +107,27 @@ class _System:
         return polynomials, helpers
 
     def holds(self, point: dict[Any, Any]) -> bool:
-        """Check a point against each equation, divisor and root that it settles."""
-        numbers = {unknown: value.evalf(_DIGITS) for unknown, value in point.items()}
+        """Check a point against each requirement and equation that it settles."""
+        checks = [*self.written_requirements, *((zero, (0,)) for zero in self.zeros)]
+        settled = ((part, signs) for part, signs in checks if part.free_symbols <= point.keys())
+        return all(_sign_at(part, point) in signs for part, signs in settled)
 
-        def settled(expressions: list[Any]) -> list[Any]:
-            return [e for e in expressions if e.free_symbols <= point.keys()]
 
-        def vanishes(expression: Any) -> bool:
-            terms = [term.xreplace(numbers).evalf(_DIGITS) for term in sympy.Add.make_args(expression)]
-            scale = max([abs(term) for term in terms if term.is_finite] + [_TOLERANCE])
-            real = all(term.is_finite and abs(sympy.im(term)) <= _TOLERANCE * max(scale, 1) for term in terms)
-            return real and bool(abs(sum(terms)) <= _TOLERANCE * (scale if len(terms) > 1 else 1))
-
-        def has_real_root(radicand: Any) -> bool:
-            return vanishes(radicand) or bool(radicand.xreplace(numbers).evalf(_DIGITS).is_positive)
-
-        return (
-            all(map(vanishes, settled(self.zeros)))
-            and not any(map(vanishes, settled(self.written_divisors)))
-            and all(map(has_real_root, settled(self.radicands)))
-        )
+def _sign_at(expression: Any, point: dict[Any, Any]) -> int | None:
+    """Return None where it is not real. At an approximate point, what cancels to 35 digits is zero."""
+    terms = [term.xreplace(point) for term in sympy.Add.make_args(expression)]
+    numbers = [term.evalf(_DIGITS) for term in terms]
+    if not all(number.is_finite for number in numbers):
+        return None
+    scale = max(map(abs, numbers))
+    if any(abs(sympy.im(number)) > _TOLERANCE * max(scale, 1) for number in numbers):
+        return None
+    total = sympy.Add(*terms)
+    if total.has(sympy.Float) or any(value.has(sympy.Float) for value in point.values()):
+        vanishes = abs(sum(numbers)) <= _TOLERANCE * (scale if len(terms) > 1 else 1)
+    else:
+        vanishes = is_zero(total)
+    return 0 if vanishes else int(sympy.sign(sympy.re(total.evalf(_DIGITS, maxn=2 * MAX_DIGITS))))
 
 
 def _numerator(expression: Any) -> Any:
@@ -126,16 +140,29 @@ def _split_squares(zero: Any) -> list[Any]:
     return list(terms) if one_sign else [zero]
 
 
+def _plain_or_approximate(root: Any, radicals: list[Any]) -> Any:
+    number = root.evalf(_DIGITS)
+    plain = (other for other in radicals if other.is_real and not other.has(sympy.I))
+    return next((other for other in plain if abs(other - number) <= _TOLERANCE**2 * abs(number)), number)
+
+
 def _real_roots(polynomial: Any, unknown: Any) -> list[Any]:
     """Return the real roots: in radicals where these are plain, otherwise as approximations."""
     roots = []
     for factor, _ in sympy.Poly(polynomial, unknown).factor_list()[1]:
         found = sympy.roots(factor, multiple=True, cubics=False, quartics=False)
-        if len(found) < factor.degree():
-            found = factor.sqf_part().nroots(n=_DIGITS, maxsteps=500)
+        if len(found) < factor.degree() or any(root.has(sympy.I) for root in found):
+            if (
+                factor.domain.is_ZZ or factor.domain.is_QQ
+            ):  # exact isolation tells a real root from a near one
+                roots += [_plain_or_approximate(root, found) for root in factor.real_roots(radicals=False)]
+                continue
+            found = (
+                found if len(found) == factor.degree() else factor.sqf_part().nroots(n=_DIGITS, maxsteps=500)
+            )
         for root in found:
             real, imaginary = root.evalf(_DIGITS).as_real_imag()
-            if abs(imaginary) <= _TOLERANCE * abs(real):
+            if abs(imaginary) <= _TOLERANCE**2 * abs(real):
                 roots.append(real if root.has(sympy.I) else root)
     return list(dict.fromkeys(roots))
 

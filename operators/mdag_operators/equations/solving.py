@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cmp_to_key
-from typing import NamedTuple
 
 from mdag import (
     Call,
     Condition,
     DomainError,
     EquationSet,
-    Expression,
     GrammarError,
     Graph,
     LimitError,
@@ -21,32 +19,45 @@ from mdag import (
 )
 from mdag.equations import RELATIONS
 from mdag.errors import listing
-from mdag.graph import Operand
-from mdag_operators.equations import wire, worker_client
+from mdag_operators.equations import wire
+from mdag_operators.equations.definitions import split_definitions
+from mdag_operators.equations.requests import Solution, ask_worker
 from mdag_operators.execution import Answer, Execution
-from mdag_operators.graphs import evaluate, input_values, run_graph, value_of
+from mdag_operators.graphs import evaluate, input_values, run_graph
 from mdag_operators.registry import Registry
-from mdag_operators.values import Value, compare, is_approximate, is_zero, normalise
+from mdag_operators.values import compare, is_approximate, same
 
-MAX_EQUATION_NODES = 2_000
-Solution = dict[str, Value]
+_ALWAYS_DEFINED = frozenset({"add", "sub", "mul", "neg"})
+
+
+def _solve(equations: EquationSet, registry: Registry) -> tuple[Execution, list[Solution]]:
+    values = input_values(equations.inputs)
+    if (run := _run_lowered(equations, registry)) is not None:
+        roots = [answer.value for answer in run.answers]
+        rows = [roots] if len(roots) == len(equations.unknowns) else [[root] for root in dict.fromkeys(roots)]
+        solutions = [dict(zip(equations.unknowns, row, strict=True)) for row in rows]
+        if not (solutions := [s for s in solutions if _is_defined(equations, values | s, registry)]):
+            raise NoSolutionError("the equations have no solution: they are undefined at each root")
+        return run, solutions
+    rest, definitions = split_definitions(equations)
+    solutions, undetermined = ask_worker(rest, values, registry)
+    # An expansion may be defined where its operator is not.
+    if not undetermined and not _called(rest) <= wire.SOLVABLE:
+        solutions = [s for s in solutions if _is_defined(rest, values | s, registry)]
+    if not solutions:
+        raise NoSolutionError("the equations have no solution among the real numbers")
+    for name, expression in definitions.items():
+        if set(expression.names).isdisjoint(undetermined):
+            solutions = [s | {name: evaluate(expression, values | s, registry)} for s in solutions]
+        else:
+            undetermined += (name,)
+    return Execution(equations, (), values, undetermined=undetermined), solutions
 
 
 def run_equations(equations: EquationSet, registry: Registry) -> Execution:
     equations.check(registry.signatures)
     values = input_values(equations.inputs)
-    run = _run_lowered(equations, registry)
-    if run is None:
-        solutions, undetermined = _ask_worker(equations, values, registry)
-        run = Execution(equations, (), values, undetermined=undetermined)
-    else:
-        roots = [answer.value for answer in run.answers]
-        rows = [roots] if len(roots) == len(equations.unknowns) else [[root] for root in dict.fromkeys(roots)]
-        solutions = [dict(zip(equations.unknowns, row, strict=True)) for row in rows]
-        solutions = [s for s in solutions if _is_defined(equations, values | s, registry)]
-        if not solutions:
-            raise NoSolutionError("the equations have no solution: each root makes a denominator zero")
-
+    run, solutions = _solve(equations, registry)
     solutions.sort(key=cmp_to_key(_compare))
     asked = equations.answer or tuple(name for name in equations.unknowns if name not in run.undetermined)
     if not asked or not set(asked).isdisjoint(run.undetermined):
@@ -65,7 +76,13 @@ def run_equations(equations: EquationSet, registry: Registry) -> Execution:
         answers=tuple(answer for row in rows_asked for answer in row),
         solutions=tuple(tuple(map(Answer, solution, solution.values())) for solution in solutions),
         equations=equations,
+        operators={name: registry[name] for name in _called(equations)},
     )
+
+
+def _called(equations: EquationSet) -> set[str]:
+    sides = (*equations.sides, *(side for a, _, b in equations.conditions for side in (a, b)))
+    return {node.operator for side in sides for node in side.postfix if isinstance(node, Call)}
 
 
 def meets(condition: Condition, values: Solution, registry: Registry) -> bool:
@@ -74,6 +91,8 @@ def meets(condition: Condition, values: Solution, registry: Registry) -> bool:
         left, right = (evaluate(side, values, registry) for side in (condition.left, condition.right))
     except DomainError:
         return False
+    if (is_approximate(left) or is_approximate(right)) and same(left, right):
+        raise LimitError("a condition compares approximations that are too close to tell apart")
     return compare(left, right) in RELATIONS[condition.relation]
 
 
@@ -96,9 +115,8 @@ def _compare(a: Solution, b: Solution) -> int:
 def _run_lowered(equations: EquationSet, registry: Registry) -> Execution | None:
     """Return the run of the lowered steps, or None where they can't settle the matter."""
     try:
-        return run_graph(
-            lower(EquationSet(equations.inputs, equations.unknowns, equations.equations)), registry
-        )
+        bare = EquationSet(equations.inputs, equations.unknowns, equations.equations)
+        return run_graph(lower(bare, registry.signatures), registry)
     except NoSolutionError:
         raise
     except (GrammarError, DomainError):
@@ -108,64 +126,8 @@ def _run_lowered(equations: EquationSet, registry: Registry) -> Execution | None
 def _is_defined(equations: EquationSet, values: Solution, registry: Registry) -> bool:
     try:
         for side in equations.sides:
-            if Call("div", 2) in side.postfix or Call("pow", 2) in side.postfix:
+            if any(isinstance(node, Call) and node.operator not in _ALWAYS_DEFINED for node in side.postfix):
                 evaluate(side, values, registry)
     except DomainError:
         return False
     return True
-
-
-class _Open(NamedTuple):
-    """A subexpression with an unknown in it, as the worker reads it."""
-
-    items: wire.Items
-
-
-def _ask_worker(
-    equations: EquationSet, values: Solution, registry: Registry
-) -> tuple[list[Solution], tuple[str, ...]]:
-    """Work out every part that has no unknown, and let the worker solve what is left."""
-    if sum(len(side.postfix) for side in equations.sides) > MAX_EQUATION_NODES:
-        raise LimitError(f"equations that are not linear or quadratic may have {MAX_EQUATION_NODES:,} nodes")
-    inexact = False
-
-    def leaf(operand: Operand) -> Value:
-        if operand in equations.unknowns:
-            return _Open([["unknown", equations.unknowns.index(operand)]])
-        return value_of(operand, values)
-
-    def items(part: Value) -> wire.Items:
-        nonlocal inexact
-        inexact = inexact or is_approximate(part)
-        return part.items if isinstance(part, _Open) else wire.encode(part)
-
-    def call(operator: str, operands: list[Value]) -> Value:
-        if not any(isinstance(operand, _Open) for operand in operands):
-            return registry[operator](*operands)[0]
-        if operator not in wire.SOLVABLE:
-            raise LimitError(f"an unknown inside {operator} can't be solved for")
-        if operator == "div" and not isinstance(operands[1], _Open) and is_zero(operands[1]):
-            raise DomainError("division by zero")
-        return _Open([*(item for operand in operands for item in items(operand)), [operator, len(operands)]])
-
-    differences = [Expression([*a.postfix, *b.postfix, Call("sub", 2)]) for a, b in equations.equations]
-    zeros = [items(difference.fold(leaf, call)) for difference in differences]
-    on_both_sides = {name for a, b in equations.equations for name in {*a.names} & {*b.names}}
-    cancellable = [index for index, name in enumerate(equations.unknowns) if name in on_both_sides]
-    request = {
-        "unknowns": len(equations.unknowns),
-        "zeros": zeros,
-        "inexact": inexact,
-        "cancellable": cancellable,
-    }
-    reply = worker_client.ask(request)
-    if "limit" in reply:
-        raise LimitError(reply["limit"])
-    if not reply["solutions"]:
-        raise NoSolutionError("the equations have no solution among the real numbers")
-    names = [equations.unknowns[index] for index in reply["determined"]]
-    solutions = [
-        {name: normalise(wire.decode(value)) for name, value in zip(names, row, strict=True)}
-        for row in reply["solutions"]
-    ]
-    return solutions, tuple(name for name in equations.unknowns if name not in names)

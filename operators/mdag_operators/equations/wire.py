@@ -13,7 +13,7 @@ from mdag.literals import fits
 from mdag_operators.values import PRECISION, Value, approximate, to_fraction, to_sympy_number
 
 Items = list[list[Any]]
-SOLVABLE = frozenset({"add", "sub", "mul", "div", "pow", "neg", "sqrt", "abs"})
+SOLVABLE = frozenset({"add", "sub", "mul", "div", "pow", "neg", "sqrt", "abs", "exp", "ln"})
 _FUNCTIONS = ("Add", "Mul", "Pow", "exp", "log")
 
 

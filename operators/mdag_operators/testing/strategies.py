@@ -10,12 +10,13 @@ from typing import Any
 from hypothesis import strategies as st
 
 from mdag import EOO, EOS, Grammar, Graph, Input, Operation, Signature
-from mdag_operators.declaration import Operator
+from mdag_operators.operator_type import Operator
 from mdag_operators.powers import real_power
 from mdag_operators.registry import Registry
 from mdag_operators.values import Value, named_constant, normalise
 
-_MAX_SIZE = 3  # of a family
+_MAX_SIZE = 3  # of a family in a graph
+_MOST_OPERANDS = 12  # with which a larger size is tried alone
 
 
 def values(*, irrational: bool = False) -> st.SearchStrategy[Value]:
@@ -32,14 +33,23 @@ def values(*, irrational: bool = False) -> st.SearchStrategy[Value]:
 
 
 def operands(operator: Operator, *, irrational: bool = False) -> st.SearchStrategy[tuple[Value, ...]]:
-    """Operands for an operator: by the strategy that it declares, or else any of the right number."""
+    """Operands for an operator: by the strategy or the ranges that it declares, or else any."""
     if operator.strategy is not None:
         declared: st.SearchStrategy[Any] = operator.strategy(st)
         return declared.map(lambda drawn: tuple(map(normalise, drawn)))
-    value = values(irrational=irrational)
-    return st.one_of(
-        [st.tuples(*[value] * count) for count in operator.signature.shapes(2 if irrational else _MAX_SIZE)]
-    )
+    counts = [*operator.signature.shapes(2 if irrational else _MOST_OPERANDS)]
+    counts = [count for size, count in enumerate(counts) if size < _MAX_SIZE or count <= _MOST_OPERANDS]
+
+    def operand(index: int) -> st.SearchStrategy[Value]:
+        if (bounds := operator.range_of(index)) is None:
+            return values(irrational=irrational)
+        if bounds.is_whole:
+            return st.integers(int(bounds.low), int(bounds.high)).map(Fraction)
+        return st.fractions(
+            bounds.low, bounds.high, max_denominator=12 * bounds.low.denominator * bounds.high.denominator
+        )
+
+    return st.one_of([st.tuples(*map(operand, range(count))) for count in counts])
 
 
 @st.composite

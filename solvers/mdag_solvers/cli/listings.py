@@ -54,6 +54,7 @@ def check(names: tuple[str, ...], examples: int) -> Result:
                     "check": failure.check,
                     "counterexample": example,
                     "message": str(failure),
+                    "reproduction": failure.reproduction,
                 }
             )
             lines.append(f"FAIL  {failure}")

@@ -55,6 +55,8 @@ def _money(value: Value, sign: str, places: int | None) -> Line:
 
 
 def _figure(value: Value, form: AnswerForm) -> Line:
+    if is_approximate(value) and form.places is not None:
+        return ("≈ ", digits(_fixed(to_fraction(value), max(form.places, 0))))
     if not isinstance(value, Fraction):
         return ("≈ ", number(value)) if is_approximate(value) else (number(value),)
     if form.places and form.places > 0 and (value * 10**form.places).denominator == 1:

@@ -11,7 +11,7 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from mdag.literals import format_decimal
-from mdag_operators import Value, is_zero, sign
+from mdag_operators import Operator, Value, is_zero, sign
 from mdag_operators.values import is_approximate, to_fraction
 
 _RELATION, _SUM, _PRODUCT, _FRACTION, _POWER, _ATOM = range(6)
@@ -26,11 +26,10 @@ _SIGNS = {  # the LaTeX of each, and how tightly it binds
 }
 _FENCES = {
     "abs": ("|", "|", "|", "|"),
-    "floor": ("⌊", "⌋", r"\lfloor ", r"\rfloor "),
-    "ceil": ("⌈", "⌉", r"\lceil ", r"\rceil "),
     "": ("(", ")", "(", ")"),
 }
 _ARITHMETIC = {"add": "+", "sub": "−", "mul": "×", "div": "÷"}
+SIGNED = frozenset({*_ARITHMETIC, "pow", "neg", "abs", "sqrt", "factorial"})  # those that infix has signs for
 
 
 class Formula(NamedTuple):
@@ -148,7 +147,7 @@ def beside(factor: Formula, part: Formula) -> Formula:
 
 
 def call(operator: str, operands: Sequence[Formula]) -> Formula:
-    """Write a use of an operator, in its usual notation if it has one."""
+    """Write a use of an operator with its sign of infix, or else as a call."""
     first = operands[0]
     if operator in _ARITHMETIC:
         return joined(first, _ARITHMETIC[operator], operands[1])
@@ -165,6 +164,17 @@ def call(operator: str, operands: Sequence[Formula]) -> Formula:
         first = _operand(first, _ATOM)
         return Formula(f"{first.text}!", f"{first.latex}!", _row(first.mathml, _mo("!")), _POWER)
     return beside(name(operator), _fenced(listed(operands)))._replace(binding=_ATOM)
+
+
+def declared(operator: Operator, operands: Sequence[Formula], language: str | None = None) -> Formula:
+    """Write a use of an operator with its own LaTeX, and in its wording if a language is given."""
+    formula = call(operator.name, operands)
+    if operator.signature.latex:
+        formula = formula._replace(latex=operator.signature.latex(*(part.latex for part in operands)))
+    if language and operator.name not in SIGNED:
+        text = operator.in_words([part.text for part in operands], language)
+        formula = formula._replace(text=text, mathml=f"<mtext>{html.escape(text)}</mtext>")
+    return formula
 
 
 def decimal(value: Value) -> Formula:
@@ -208,7 +218,7 @@ def _irrational(value: Any) -> Formula:
     if type(value).__name__ == "exp":
         return power(name("e"), _irrational(value.args[0]))
     if value.args:
-        return call(type(value).__name__, [*map(_irrational, value.args)])
+        return call(type(value).__name__.replace("log", "ln"), [*map(_irrational, value.args)])
     return name({"E": "e"}.get(str(value), str(value)))
 
 

@@ -5,36 +5,31 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
-from functools import reduce
 
 from mdag import EquationSet, Expression, MdagError
 from mdag.graph import Operand
 from mdag_operators import Execution, Registry, Step, Value, sign
 from mdag_operators.graphs import evaluate, input_values, value_of
-from mdag_operators.values import normalise
+from mdag_operators.values import is_approximate, normalise
 from mdag_solvers.explaining import formulas
-from mdag_solvers.explaining.formulas import Formula, call, equal, joined, listed, name, number, result
+from mdag_solvers.explaining.formulas import (
+    Formula,
+    call,
+    declared,
+    equal,
+    joined,
+    listed,
+    name,
+    number,
+    result,
+)
 from mdag_solvers.explaining.phrases import Line, join, say
 
 _MOST_NODES = 400
 _BUILTIN = Registry()
 _X = name("x")
-_SENTENCES = {
-    "floor": "{} rounded down is {}",
-    "ceil": "{} rounded up is {}",
-    "gcd": "The greatest common divisor of {} is {}",
-    "lcm": "The least common multiple of {} is {}",
-    "mean": "The mean of {} is {}",
-    "median": "The median of {} is {}",
-    "mode": "The mode of {} is {}",
-    "min": "The least of {} is {}",
-    "max": "The greatest of {} is {}",
-}
-_COUNTS = {
-    "choose": "Of {} things, {} can be chosen in {} ways",
-    "permutations": "Of {} things, {} can be put in order in {} ways",
-}
 
 
 def _stated(equations: Sequence[Formula], language: str) -> Iterator[Line]:
@@ -120,36 +115,23 @@ _WORKED: dict[str, Callable[[Step, str], Iterator[Line]]] = {
 
 
 def explain_step(step: Step, language: str) -> list[Line]:
-    """A plug-in's operator is shown in its own wording, whatever the language."""
-    operator, operands, value = step.operator.name, [*map(number, step.operands)], step.results[0]
-    if _BUILTIN.get(operator) is not step.operator:
-        return [(step.text,)]
-    if operator in _WORKED:
-        try:
-            return [*_WORKED[operator](step, language)]
-        except MdagError:  # a value of the working is beyond the limits, though the result is not
-            return [(step.text,)]
-    if operator in _SENTENCES:
-        return [say(_SENTENCES[operator], language, listed(operands), number(value))]
-    if operator in _COUNTS:
-        return [say(_COUNTS[operator], language, *operands, number(value))]
-    if operator == "round":
-        nearest = number(Fraction(10) ** -int(step.operands[1]))
-        return [say("{} rounded to the nearest {} is {}", language, operands[0], nearest, number(value))]
-    if operator == "divmod":
-        return [say("{} is {}, remainder {}", language, call("div", operands), *map(number, step.results))]
-    if operator == "share":
-        ratio = reduce(lambda a, b: joined(a, ":", b), operands[1:])
-        shares = listed([*map(number, step.results)])
-        return [say("{} shared in the ratio {} is {}", language, operands[0], ratio, shares)]
-    if operator == "sum":
-        return [(result(value, reduce(lambda a, b: joined(a, "+", b), operands)),)]
-    if operator == "mod":
-        return [say("The remainder of {} is {}", language, call("div", operands), number(value))]
-    return [(result(value, call(operator, operands)),)]
+    """Write a step as its operator declares. Systems and quadratics get their full working."""
+    operator, operands = step.operator, [*map(number, step.operands)]
+    if operator.name in _WORKED and _BUILTIN.get(operator.name) is operator:
+        with suppress(MdagError):  # a value of the working is beyond the limits, though the result is not
+            return [*_WORKED[operator.name](step, language)]
+    sign = "≈" if any(map(is_approximate, step.results)) else "="
+    results = listed([*map(number, step.results)])
+    if operator.name in formulas.SIGNED and len(step.results) == 1:
+        return [(result(step.results[0], declared(operator, operands)),)]
+    if operator.signature.latex:
+        return [(joined(declared(operator, operands, language), sign, results),)]
+    return [(operator.in_words([operand.text for operand in operands], language), f" {sign} ", results)]
 
 
-def _written(expression: Expression, values: Mapping[str, Value], unknowns: Sequence[str]) -> Formula:
+def _written(expression: Expression, values: Mapping[str, Value], run: Execution) -> Formula:
+    unknowns = run.equations.unknowns if run.equations else ()
+
     def leaf(operand: Operand) -> Formula:
         return (
             name(str(operand))
@@ -159,7 +141,7 @@ def _written(expression: Expression, values: Mapping[str, Value], unknowns: Sequ
 
     def combine(operator: str, parts: list[Formula]) -> Formula:
         is_term = operator == "mul" and re.fullmatch(r"[\d.]+ [a-z][²³]?", f"{parts[0].text} {parts[1].text}")
-        return formulas.beside(*parts) if is_term else call(operator, parts)
+        return formulas.beside(*parts) if is_term else declared(run.operators[operator], parts)
 
     return expression.fold(leaf, combine)
 
@@ -172,7 +154,7 @@ def explain_equations(run: Execution, equations: EquationSet, language: str) -> 
 
     def relation(left: Expression, symbol: str, right: Expression, values: Mapping[str, Value]) -> Formula:
         symbol = {"<=": "≤", ">=": "≥"}.get(symbol, symbol)
-        return joined(_written(left, values, unknowns), symbol, _written(right, values, unknowns))
+        return joined(_written(left, values, run), symbol, _written(right, values, run))
 
     if not is_short:
         yield say("Solve the equations, which are too long to show", language)
@@ -196,16 +178,14 @@ def explain_equations(run: Execution, equations: EquationSet, language: str) -> 
         if not run.undetermined and all(answer in run.answers for answer in row if answer.name in asked):
             values = given | dict(row)
             for left, right in equations.equations:
-                yield say("Check: {}", language, _checked(left, right, values, unknowns))
+                yield say("Check: {}", language, _checked(left, right, values, run))
 
 
-def _checked(
-    left: Expression, right: Expression, values: Mapping[str, Value], unknowns: Sequence[str]
-) -> Formula:
+def _checked(left: Expression, right: Expression, values: Mapping[str, Value], run: Execution) -> Formula:
     """Write both sides with the solution put in, and between them the value that they share."""
-    sides = [_written(side, values, unknowns) for side in (left, right)]
+    sides = [_written(side, values, run) for side in (left, right)]
     try:
-        chain = equal(sides[0], number(evaluate(left, values, _BUILTIN)), sides[1])
-    except (MdagError, KeyError):  # a plug-in's operator
+        chain = equal(sides[0], number(evaluate(left, values, Registry(run.operators.values()))), sides[1])
+    except MdagError:  # an approximate root may lie just outside a domain
         chain = sides[0]
     return joined(sides[0], "=", sides[1]) if chain == sides[0] else chain

@@ -6,6 +6,7 @@ the GeDe paper (appendix A.4). One that does not is a whole question.
 
 from __future__ import annotations
 
+import math
 import random
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -24,7 +25,8 @@ from mdag import (
 from mdag.errors import suggest
 from mdag.literals import format_literal
 from mdag_operators import Operator, Registry, execute
-from mdag_operators.declaration import fields
+from mdag_operators.operator_type import placeholders
+from mdag_operators.ranges import Range
 from mdag_operators.values import to_fraction
 from mdag_solvers.plugin.rows import Row
 
@@ -36,7 +38,7 @@ _Template = tuple[Operator, str]
 
 
 def _is_statement(operator: Operator, template: str) -> bool:
-    return operator.result_names(1)[0] in fields(template)
+    return operator.result_names(1)[0] in placeholders(template)
 
 
 def _templates(operator: Operator, *, statements: bool) -> list[_Template]:
@@ -58,13 +60,17 @@ def _operators(registry: Registry, names: Collection[str]) -> list[Operator]:
 
 
 def _row(text: str, graph: Graph, registry: Registry, kind: str) -> Row | None:
-    """Return the problem, unless it has a dead step, is undefined or has an unwieldy value."""
+    """Return the problem, unless a step is dead, undefined or out of range, or a value is unwieldy."""
     if remove_dead_steps(graph) != graph:
         return None
     try:
         run = execute(graph, registry)
     except (DomainError, LimitError):
         return None
+    for step in run.steps:
+        ranges = map(step.operator.range_of, range(len(step.operands)))
+        if not all(r is None or r.holds(to_fraction(v)) for r, v in zip(ranges, step.operands, strict=True)):
+            return None
     if not all(not value or 1e-6 < abs(to_fraction(value)) < 1e9 for value in run.values.values()):
         return None
     return Row(
@@ -104,6 +110,15 @@ def _named_chain(rng: random.Random, chain: Sequence[_Template], registry: Regis
         [Fraction(n) for n in rng.sample(range(2, 30 + count), count)] if rng.random() < 0.3 else numbers
     )
     inputs = [Input(f"q{index}", number) for index, number in enumerate(rng.sample(numbers, count))]
+    # An operator with ranges gets numbers from them to choose from.
+    ranges = [
+        bounds
+        for operator, text in chain
+        for n in range(operator.template_size(text))
+        if (bounds := operator.range_of(n))
+    ]
+    for index, bounds in enumerate(ranges[:count]):
+        inputs[index] = Input(f"q{index}", _in_range(rng, bounds, int(inputs[index].value)))
     names = [item.name for item in inputs]
     sentences = [f"Given {', '.join(map(str, inputs))}."]
     operations: list[Operation] = []
@@ -134,17 +149,23 @@ def generate_typed(rng: random.Random, registry: Registry, names: Collection[str
             chain = [rng.choice(_templates(operator, statements=False))]
             if _is_statement(*chain[0]) and arithmetic and rng.random() < 0.4:
                 chain.append(rng.choice(arithmetic))
-            # Distinct numbers make a label unambiguous, but an operator such as mode needs equal ones.
-            attempts = (_typed_chain(rng, chain, registry, n > _ATTEMPTS // 4) for n in range(_ATTEMPTS))
-            yield _first(attempts, operator.name)
+            yield _first((_typed_chain(rng, chain, registry) for _ in range(_ATTEMPTS)), operator.name)
 
 
-def _typed_chain(
-    rng: random.Random, chain: Sequence[_Template], registry: Registry, may_repeat: bool
-) -> Row | None:
+def _in_range(rng: random.Random, bounds: Range | None, number: int) -> int | Fraction:
+    """Keep a number that lies in an operand's range, or else draw one. People mostly write positive ones."""
+    if bounds is None or bounds.holds(Fraction(number)):
+        return number
+    wholes = range(math.ceil(bounds.low), math.floor(bounds.high) + 1)
+    wholes = range(max(wholes.start, 1), wholes.stop) or wholes
+    if bounds.is_whole or (wholes.stop - wholes.start) > 3:
+        return rng.randrange(wholes.start, wholes.stop)
+    return bounds.low + (bounds.high - bounds.low) * Fraction(rng.randint(1, 19), 20)
+
+
+def _typed_chain(rng: random.Random, chain: Sequence[_Template], registry: Registry) -> Row | None:
     sizes = [operator.template_size(template) for operator, template in chain]
-    pool = range(2, rng.choice([10, 30, 100]) + sum(sizes))
-    numbers = rng.choices(pool, k=sum(sizes)) if may_repeat else rng.sample(pool, sum(sizes))
+    numbers = rng.sample(range(2, rng.choice([10, 30, 100]) + sum(sizes)), sum(sizes))
     letters = [
         f"{letter}{'_' * repeat}"
         for repeat in range(4)
@@ -153,7 +174,9 @@ def _typed_chain(
     sentences: list[str] = []
     operations: list[Operation] = []
     for (operator, template), size in zip(chain, sizes, strict=True):
-        operands: list[str | Fraction] = [Fraction(numbers.pop()) for _ in range(size)]
+        operands: list[str | Fraction] = [
+            Fraction(_in_range(rng, operator.range_of(index), numbers.pop())) for index in range(size)
+        ]
         if operations:
             operands[rng.randrange(size)] = rng.choice(operations[-1].outputs)
         outputs = [letters.pop(0) for _ in range(operator.signature.output_count(size))]

@@ -84,7 +84,8 @@ def train(
     if settings.precision:
         require_rows(corpus.dev)
     run = _digest(settings, corpus)
-    if (begun := read_progress(folder)) and begun.operators is None and (settings.stories or settings.curves):
+    generates = settings.stories or settings.curves or settings.templates
+    if (begun := read_progress(folder)) and begun.operators is None and generates:
         run = begun.run  # the first release generated other problems, so its digest can't be checked
     if is_checkpoint(folder) and open_checkpoint(folder).notes.get("run") != run:
         raise DataError(

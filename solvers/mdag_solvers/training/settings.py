@@ -56,7 +56,7 @@ def read_settings(path: Path | None, flags: Mapping[str, Any], data_dir: Path | 
     if path is not None:
         try:
             values = tomllib.loads(read_text(path))
-        except tomllib.TOMLDecodeError as error:
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise DataError(f"{path} is not valid TOML: {error}") from error
         if (version := values.pop("version", SETTINGS_VERSION)) != SETTINGS_VERSION:
             raise DataError(f"{path} has settings version {version}", hint="Upgrade mdag to read it.")

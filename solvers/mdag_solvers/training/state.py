@@ -51,7 +51,7 @@ def read_progress(folder: Path) -> Progress | None:
         if metadata["version"] != str(STATE_VERSION):
             raise ModelError(f"{path} has format version {metadata['version']}", hint="Upgrade mdag.")
         return Progress(**json.loads(metadata["progress"]))
-    except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
+    except (safetensors.SafetensorError, KeyError, TypeError, ValueError, RecursionError) as error:
         raise ModelError(f"{path} is damaged: {error}", hint="Delete it to start again.") from error
 
 

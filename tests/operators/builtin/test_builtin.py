@@ -68,6 +68,8 @@ SYMPY = {
         str((Decimal(x.p) / x.q).quantize(Decimal(1).scaleb(-int(places)), ROUND_HALF_UP))
     ),
     "divmod": lambda a, b: [sympy.floor(a / b), sympy.Mod(a, b)],
+    "exp": sympy.exp,
+    "ln": sympy.log,
     "sum": sympy.Add,
     "mean": lambda *v: sympy.Add(*v) / len(v),
     "median": lambda *v: statistics.median(v),

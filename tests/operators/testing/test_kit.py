@@ -2,11 +2,13 @@
 
 import itertools
 import math
+import random
 from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 from hypothesis import find
+from mutants import mutants_of, verdict
 
 from mdag import DomainError, StepsGrammar
 from mdag_operators import Registry, operator
@@ -85,3 +87,45 @@ def test_the_strategies_shrink_to_one_step():
     assert [step.operator for step in graph.operations] == ["div"] and len(graph.inputs) == 1
     grammar = StepsGrammar(RIGHT.signatures, 2, constants=["1"], max_steps=4, max_size=2)
     assert find(token_sequences(grammar), lambda tokens: tokens[0] == "mul") == ("mul", "q0", "q0", "[EOO]")
+
+
+def test_a_bug_that_needs_many_operands_is_caught():
+    wrong = replace(RIGHT["sum"], function=lambda *terms: sum(terms[:7]))
+    with pytest.raises(OperatorFailure) as caught:
+        check_operator(wrong)
+    assert len(caught.value.operands) == 8
+
+
+def test_a_refusal_where_the_expansion_has_a_value_needs_a_domain():
+    def area(width, height):
+        if min(width, height) < 0:
+            raise DomainError("a length is negative")
+        return width * height
+
+    with pytest.raises(OperatorFailure, match="declare a `domain`"):
+        check_operator(operator(expansion=lambda a, b: a * b)(area))
+    assert "domain" in check_operator(
+        operator(expansion=lambda a, b: a * b, domain=lambda *v: min(v) >= 0)(area)
+    )
+    with pytest.raises(OperatorFailure, match="outside its domain"):
+        check_operator(operator(domain=lambda *v: min(v) > 0)(area))
+
+
+def test_a_failure_gives_a_line_that_fails_again():
+    @operator(expansion=lambda a: a / 2)
+    def half(a):
+        return a / 2 if a.denominator == 1 else a
+
+    with pytest.raises(OperatorFailure, match="To keep this as a test") as caught:
+        check_operator(half)
+    with pytest.raises(OperatorFailure) as again:
+        exec(caught.value.reproduction, {"check_operator": check_operator, "half": half})  # noqa: S102
+    assert again.value.operands == caught.value.operands
+    assert check_operator(half, cases=[(4,)])
+
+
+def test_a_seeded_slice_of_the_mutants_is_caught():
+    names = ("sub", "sqrt", "quadratic_roots", "ceil", "gcd", "mean", "share")
+    mutants = [mutant for name in names for mutant in mutants_of(RIGHT[name])]
+    verdicts = [verdict(mutant) for mutant in random.Random(0).sample(mutants, 20)]
+    assert verdicts.count("caught") >= 12 and "missed" not in verdicts
