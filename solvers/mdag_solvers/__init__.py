@@ -4,6 +4,7 @@ from mdag_solvers.plugin import Candidate, Problem, Solver, SolverSpec, hookimpl
 from mdag_solvers.quantities import Quantity, find_quantities
 from mdag_solvers.solving.host import Host, PluginReport, default_host
 from mdag_solvers.solving.problems import solve
+from mdag_solvers.solving.rows import solve_many
 from mdag_solvers.solving.solution import Solution
 
 __all__ = [
@@ -19,4 +20,5 @@ __all__ = [
     "find_quantities",
     "hookimpl",
     "solve",
+    "solve_many",
 ]

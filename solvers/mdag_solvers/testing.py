@@ -6,7 +6,7 @@ import math
 import os
 from collections.abc import Iterable
 
-from mdag import DataError, GrammarError, LimitError, MdagError, PluginError
+from mdag import DataError, GrammarError, LimitError, MdagError, ParseError, PluginError
 from mdag_operators import Registry, Value, operator
 from mdag_solvers.plugin import Candidate, Solver, SolverSpec
 from mdag_solvers.quantities import find_quantities
@@ -89,7 +89,7 @@ def _ask(solver: Solver, text: str, registry: Registry, beam: int) -> list[Candi
             raise SolverFailure(f"{where}, it proposed {candidate!r}, which is no Candidate")
         try:
             run(candidate)
-        except (GrammarError, PluginError) as error:
+        except (GrammarError, ParseError, PluginError) as error:
             raise SolverFailure(f"{where}, a candidate is not valid: {error}") from error
         except MdagError:
             continue  # a valid program may be undefined for these numbers

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -37,7 +38,7 @@ __all__ = [
 ]
 
 hookimpl = pluggy.HookimplMarker("mdag")
-Dialect = Literal["steps", "tree"]
+Dialect = Literal["steps", "tree", "infix"]
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,11 @@ class Candidate:
     score: float = 0.0
     log_prob: float | None = None
     doubt: str = ""
+
+    @classmethod
+    def from_infix(cls, text: str, *, log_prob: float | None = None, doubt: str = "") -> Candidate:
+        """Propose an expression over the quantities' names, such as "q0 * q1 + 1", or equations."""
+        return cls(tuple(re.findall(r"\w+|\W", text)), "infix", log_prob=log_prob, doubt=doubt)
 
 
 @dataclass(frozen=True, kw_only=True)

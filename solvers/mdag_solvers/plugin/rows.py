@@ -33,6 +33,7 @@ class Row:
     fault: str = field(default="", kw_only=True)  # why the row, or its answer, could not be read
     rule: Rule = field(default="answer", kw_only=True)
     tolerance: float = field(default=0.0, kw_only=True)
+    has_chosen_tolerance: bool = field(default=False, kw_only=True)  # the user's, which then holds alone
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,9 @@ _REFERENCE = re.compile(
     re.IGNORECASE,
 )
 _ADVICE = re.compile(rf"(?:use|using) (?:{_REFERENCE.pattern})(?: to|,) ", re.IGNORECASE)
+_THEN = re.compile(r"\b(?:by )?then(?=\?)|\b(?:at the end of|after|in) that time\b")
+_SPAN_OF_TIME = re.compile(r"\b(?:after|in) (\w+ (?:second|minute|hour|day|week|month|year)s?)\b")
+_LEFT_OVER = re.compile(r"(?i)\bleft\b|\bremain|\bspare\b|\bnot (?:packed|used)|[还多][剩余]|剩[下余]")
 _NO_REFERENCE = re.compile(r"(?:give|write|round|leave|express|show|check|explain|is) \Z", re.IGNORECASE)
 
 
@@ -54,9 +57,22 @@ def answer_name(label: str) -> str:
     return f"part_{label}" if label.isascii() else f"part_{ord(label) - ord('①') + 1}"
 
 
+def _with_its_time(own: Passage, earlier: Sequence[Earlier]) -> Passage:
+    """After "What has she saved after 8 weeks?", the "then" of the next part means "after 8 weeks"."""
+    last = earlier[-1].part.own if earlier else own[:0]
+    then, span = _THEN.search(own.text), _SPAN_OF_TIME.search(last.text)
+    if not then or not span or own.quantities:
+        return own
+    return own[: then.start()] + "after " + last[span.start(1) : span.end(1)] + own[then.end() :]
+
+
+def asks_what_is_left(part: Part) -> bool:
+    return not part.own.quantities and bool(_LEFT_OVER.search(part.own.text))
+
+
 def with_references(own: Passage, earlier: Sequence[Earlier]) -> Passage:
     """Put numbers in the place of "your answer to part (a)"."""
-    own = own.sub(_ADVICE, "")
+    own = _with_its_time(own.sub(_ADVICE, ""), earlier)
     by_label, edits = {one.part.label: one for one in earlier}, []
     for match in _REFERENCE.finditer(own.text) if earlier else ():
         label = match["label"] or match["number"]

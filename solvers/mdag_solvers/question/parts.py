@@ -13,12 +13,26 @@ from mdag_solvers.question.passage import Edit, Passage
 from mdag_solvers.question.tidying import tidied
 
 MAX_PARTS = 12
-_SENTENCE_END = re.compile(
-    r"(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bRs)(?<!\bMrs)[.!] (?=[A-Z\d])|\?+ |[。？！]"
-    r"|,? and (?=how (?:many|much|long|far)\b|what (?:is|was|percent|fraction)\b)"
+_SENTENCE_END = re.compile(r"(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bRs)(?<!\bMrs)[.!] (?=[A-Z\d])|\?+ |[。？！]")
+_VERB = r"find|calculate|work out|compute|determine|state|give(?! (?:your|the) answer| an? )"
+_ORDER = re.compile(rf"(?i)(?:(?:first|then|now|also|hence|(?:taking|using) [^,]+),? )?(?:{_VERB})\b|求")
+# Between two questions in one sentence. After the second kind, the first question's opening words are meant.
+_AND_ASKS = re.compile(
+    r"(?:,? and|[,;]) (?:then )?"
+    rf"(?=how (?:many|much|long|far)\b|what (?:is|was|percent|fraction)\b|(?:{_VERB})\b)"
+    r"|，(?=[^，]*(?:多少|几))"
 )
-_ORDER = re.compile(
-    r"(?:(?:then|now|also|hence),? )?(?:find|calculate|work out|compute|determine)\b|求", re.I
+_AND_ALSO = re.compile(
+    rf"(?i)((?:\b(?:{_VERB}|what (?:is|are|was|were)) )|求)(.+?)"
+    r"(?:,? and (?=(?:its|his|her|their|the) )|(?<=[数长积度价])和)"
+)
+_ONE_THING = re.compile(
+    r"(?i)\b(?:between|sum|difference|product|ratio|both|combined|together|altogether|in all"
+    r"|total)\b(?! (?:score|cost|distance|time)\b(?! of))"
+    r"|\bof (?:the|his|her|their) [\w' ]+ and |的[和差积比]|之[和差比]|一共"
+)
+_REPORTED = re.compile(
+    r"(?i)\b(?:know|wonder|ask|count|see)\w* (?:how|what)|不知|无论|多少[^，]{0,3}[就也都]"
 )
 _FOLLOW_UP = re.compile(r"(?:那么?)?(\w{1,4})呢？")
 _IS_AN_ORDER = re.compile(r"(?i)(?:add|subtract|multiply|divide|double|halve|use)\b")
@@ -42,18 +56,29 @@ def joined(*passages: Passage) -> Passage:
     return tidied(result)
 
 
+def _two_questions(sentence: Passage) -> list[Passage]:
+    """Split "How many are red, and how many are blue?" and "Find its area and its perimeter."."""
+    text = sentence.text
+    for match in _AND_ASKS.finditer(text):
+        if ASKS.search(text, 0, match.start()) and not _REPORTED.search(text, 0, match.start()):
+            mark = "." if _ORDER.match(text) else "？" if sentence.is_chinese else "?"
+            second = sentence[match.end() :]
+            second = (
+                second.edited([Edit(0, 1, second.text[0].upper())]) if second.text[0].isalpha() else second
+            )
+            return [sentence[: match.start()] + mark, *_two_questions(second)]
+    also = _AND_ALSO.search(text) if is_question(sentence) and not _ONE_THING.search(text) else None
+    if not also:
+        return [sentence]
+    mark = text[-1] if text[-1] in ".?。？" else ""
+    return [sentence[: also.end(2)] + mark, sentence[:0] + also[1].capitalize() + sentence[also.end() :]]
+
+
 def sentences(passage: Passage) -> list[Passage]:
-    """Split a tidied passage. Two questions that are joined by "and" are two sentences."""
-    found, position = [], 0
-    for match in _SENTENCE_END.finditer(passage.text):
-        if "and" not in match[0]:
-            found.append(passage[position : match.end()].strip())
-        elif ASKS.search(passage.text, position, match.start()):
-            found.append(passage[position : match.start()] + "?")
-        else:
-            continue
-        position = match.end()
-    return [sentence for sentence in (*found, passage[position:]) if sentence.text]
+    """Split a tidied passage. Two questions in one sentence become two."""
+    ends = [*(match.end() for match in _SENTENCE_END.finditer(passage.text)), len(passage.text)]
+    whole = (passage[start:end].strip() for start, end in zip([0, *ends], ends, strict=False))
+    return [part for one in whole if one.text for part in _two_questions(one)]
 
 
 def is_question(sentence: Passage) -> bool:

@@ -13,7 +13,7 @@ from mdag_solvers.question.latex import without_latex
 from mdag_solvers.question.levels import read_level
 from mdag_solvers.question.maths.reading import read_maths
 from mdag_solvers.question.measures.converting import read_conversion
-from mdag_solvers.question.measures.mentions import Mention, find_mentions, spelled_out
+from mdag_solvers.question.measures.mentions import Mention, find_mentions, spelled_out, take_two_units
 from mdag_solvers.question.measures.unifying import unify
 from mdag_solvers.question.numbering import without_item_number, without_marks
 from mdag_solvers.question.options import split_options
@@ -24,7 +24,7 @@ from mdag_solvers.question.sequences import read_sequence
 from mdag_solvers.question.task import Task
 from mdag_solvers.question.terms import with_answer
 from mdag_solvers.question.tidying import tidied, with_plain_characters
-from mdag_solvers.question.whole_things import whole_things
+from mdag_solvers.question.whole_things import counts_things, whole_things
 
 _MOST_QUANTITIES = 60  # beyond this, only typed maths is read
 
@@ -68,8 +68,9 @@ def _story_task(task: Task, question: str, mentions: list[Mention]) -> Task:
     )
     if (direct := read_level(task.story) or read_sequence(task.story)) is not None:
         return task._replace(direct=direct)
+    asked = read_cues(question).last_clause
     doubt = task.doubt or doubt_about(task.story.text)
-    return task._replace(doubt=doubt, whole_things=whole_things(read_cues(question).last_clause))
+    return task._replace(doubt=doubt, whole_things=whole_things(asked), counts_things=counts_things(asked))
 
 
 def _unrounded_task(passage: Passage, signatures: Signatures) -> Task:
@@ -79,8 +80,8 @@ def _unrounded_task(passage: Passage, signatures: Signatures) -> Task:
     if task := read_clocks(spelled):
         return task if task.direct is not None else _story_task(task, passage.text, find_mentions(task.story))
     mentions = find_mentions(spelled)
-    if conversion := read_conversion(spelled, mentions):
-        return Task(passage, conversion[0], whole_things=whole_things(passage.text), form=conversion[1])
+    if task := read_conversion(spelled, mentions):
+        return task._replace(whole_things=whole_things(passage.text))
     if task := read_maths(passage, signatures):
         return task
     task = _story_task(Task(spelled), passage.text, mentions)
@@ -90,4 +91,5 @@ def _unrounded_task(passage: Passage, signatures: Signatures) -> Task:
 def read_task(passage: Passage, signatures: Signatures) -> Task:
     """Read one question. Raises an MdagError where the rules can tell that it has no answer."""
     passage, rounding = take_rounding(passage)
-    return _unrounded_task(passage, signatures)._replace(rounding=rounding)
+    passage, split = take_two_units(passage)
+    return _unrounded_task(passage, signatures)._replace(rounding=rounding, split=split)

@@ -12,6 +12,8 @@ _COUNTED = re.compile(
     r"|(?:多少|几)[个条辆只本支张块盒箱袋瓶桶次趟间套件节根盆顶艘架枝束包组人名]"
 )
 _FOR_EACH = re.compile(r"(?i)\b(?:each|per|average|times)\b|平均|每|倍")
+_AVERAGE = re.compile(r"(?i)\b(?:per|average|mean|times)\b|平均每|倍|个(?:小时|月|百分)")
+_MEASURE = re.compile(rf"(?i)square|cubic|degrees|units|percent|points|calories|laps|{UNIT_WORD.pattern}")
 _EXPLICIT = re.compile(
     r"(?i)\b(?:at least|least|fewest|minimum|smallest|full|whole|complete|most|maximum|greatest)\b"
     r"|[至最][少多]|[装坐]满"
@@ -36,3 +38,10 @@ def whole_things(question: str) -> Rounding | None:
     if _UP.search(question):
         return Rounding(operator="ceil", is_explicit=is_explicit)
     return Rounding(operator="floor", is_explicit=is_explicit) if _DOWN.search(question) else None
+
+
+def counts_things(question: str) -> bool:
+    """Say whether a question asks for a number of things, and not for a measure or an average."""
+    counted = _COUNTED.search(question)
+    is_a_measure = counted and counted["things"] and _MEASURE.search(counted["things"])
+    return bool(counted) and not is_a_measure and not _AVERAGE.search(question)

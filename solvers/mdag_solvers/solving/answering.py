@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from mdag import DataError, LimitError, MdagError, ModelError
 from mdag_operators import Execution, Registry
+from mdag_operators.values import to_fraction
 from mdag_solvers.explaining.display import percent_scale
 from mdag_solvers.plugin import Ranking
 from mdag_solvers.question.checking import read_problem
@@ -20,6 +21,7 @@ from mdag_solvers.solving.host import LoadedSolver
 from mdag_solvers.solving.solution import Solution
 
 RULES = "rules"  # the `solver` of an answer that needed none
+FRACTION_OF_A_THING = "a count of things is not a whole number"
 
 
 def failed(known: Solution, error: MdagError) -> Solution:
@@ -84,16 +86,15 @@ def answer_by_solver(task: Task, loaded: LoadedSolver, registry: Registry, beam:
         best, *others = (finish(run, numbers, task, registry) for run in selection.runs)
     except MdagError as error:
         return failed(known, error)
-    by_answer = {
-        tuple(a.value for a in other.run.answers): other.run for other in reversed(others) if not other.doubt
-    }
-    by_answer.pop(tuple(answer.value for answer in best.run.answers), None)
-    alternatives = tuple(other.run for other in others if any(other.run is run for run in by_answer.values()))
-    solution = _solved(replace(known, alternatives=alternatives, confidence=selection.confidence), best)
-    return doubted(
-        solution,
-        task.doubt or _doubt_about(task, selection.runs[0], loaded.quantity_rules) or selection.doubt,
-    )
+    distinct = {tuple(answer.value for answer in best.run.answers): best.run}
+    for other in others:
+        distinct.setdefault(tuple(answer.value for answer in other.run.answers), other.run)
+    known = replace(known, alternatives=tuple(distinct.values())[1:], confidence=selection.confidence)
+    doubt = task.doubt or _doubt_about(task, selection.runs[0], loaded.quantity_rules) or selection.doubt
+    is_whole = all(to_fraction(answer.value).denominator == 1 for answer in best.run.answers)
+    if task.counts_things and not is_whole and all(q.value.denominator == 1 for q in quantities):
+        doubt = doubt or FRACTION_OF_A_THING
+    return doubted(_solved(known, best), doubt)
 
 
 def with_choice(solution: Solution, options: Mapping[str, str], registry: Registry) -> Solution:

@@ -8,7 +8,17 @@ from functools import cache, lru_cache
 from itertools import islice
 from typing import Any
 
-from mdag import Grammar, GrammarError, MdagError, PluginError, Signature, StepsGrammar, TreeGrammar
+from mdag import (
+    Grammar,
+    GrammarError,
+    Input,
+    MdagError,
+    PluginError,
+    Signature,
+    StepsGrammar,
+    TreeGrammar,
+    parse_infix,
+)
 from mdag_operators import Execution, Registry, execute
 from mdag_operators.values import to_fraction
 from mdag_solvers.plugin import Candidate, Problem, Ranking
@@ -38,7 +48,7 @@ def ask_solver(
 @lru_cache(maxsize=64)
 def _grammar(dialect: str, signatures: tuple[Signature, ...], quantities: int) -> Grammar[Any]:
     if dialect not in _GRAMMARS:
-        raise GrammarError(f"there is no dialect {dialect!r}", hint="Use steps or tree.")
+        raise GrammarError(f"there is no dialect {dialect!r}", hint="Use steps, tree or infix.")
     return _GRAMMARS[dialect]({signature.name: signature for signature in signatures}, quantities)
 
 
@@ -54,13 +64,18 @@ def make_problem(
     @lru_cache(maxsize=4 * MAX_BEAM)  # a solver may try a candidate before the host does
     def outcome(dialect: str, tokens: tuple[str, ...]) -> Execution | MdagError:
         try:
-            program = grammar(dialect).parse(tokens, [q.value for q in quantities])
+            if dialect == "infix":
+                inputs = [Input(quantity.name, quantity.value) for quantity in quantities]
+                program = parse_infix("".join(tokens), registry.signatures, inputs=inputs)
+            else:
+                program = grammar(dialect).parse(tokens, [q.value for q in quantities])
             return keep_plausible(execute(program, registry), text, quantities, registry)
         except MdagError as error:
             return error
 
     def run(candidate: Candidate) -> Execution:
-        tokens = candidate.tokens.split() if isinstance(candidate.tokens, str) else candidate.tokens
+        is_spaced = isinstance(candidate.tokens, str) and candidate.dialect != "infix"
+        tokens = str(candidate.tokens).split() if is_spaced else candidate.tokens
         if isinstance(result := outcome(candidate.dialect, tuple(tokens)), MdagError):
             raise result
         return result

@@ -30,7 +30,7 @@ class Assembly:
             self._inputs[item] = next(self._names)
         return self._inputs[item]
 
-    def _step(self, operator: str, operands: Iterable[Operand], results: int = 1) -> tuple[str, ...]:
+    def add_step(self, operator: str, operands: Iterable[Operand], results: int = 1) -> tuple[str, ...]:
         key = (operator, tuple(operands))
         if key not in self._steps:
             self._steps[key] = tuple(itertools.islice(self._names, results))
@@ -39,7 +39,9 @@ class Assembly:
     def add_term(self, term: Term, answer: Operand = "") -> Operand:
         """`answer` is what ANSWER stands for."""
         if isinstance(term, Apply):
-            return self._step(term.operator, [self.add_term(operand, answer) for operand in term.operands])[0]
+            return self.add_step(
+                term.operator, [self.add_term(operand, answer) for operand in term.operands]
+            )[0]
         if isinstance(term, Quantity):
             return self._input(replace(term, name=""))
         if isinstance(term, Input):
@@ -53,7 +55,7 @@ class Assembly:
             for item in graph.inputs
         }
         for step in graph.operations:
-            results = self._step(step.operator, (new.get(o, o) for o in step.operands), len(step.outputs))
+            results = self.add_step(step.operator, (new.get(o, o) for o in step.operands), len(step.outputs))
             new.update(zip(step.outputs, results, strict=True))
         return [new[name] for name in graph.answer]
 
@@ -97,7 +99,10 @@ def as_graph(run: Execution, registry: Registry) -> Graph | None:
         return run.program
     program = run.program
     try:
-        graph = lower(EquationSet(program.inputs, program.unknowns, program.equations, program.answer))
+        graph = lower(
+            EquationSet(program.inputs, program.unknowns, program.equations, program.answer),
+            registry.signatures,
+        )
         roots = execute(graph, registry).answers
     except MdagError:
         return None

@@ -28,13 +28,14 @@ _GRAPH_FORMS: dict[str, Callable[[Graph, Registry], str]] = {
 _PROGRAM_FORMS: dict[str, Callable[[Program, Registry], str]] = {
     "text": lambda program, _: mdag.format_program(program),
     "json": lambda program, _: mdag.to_json(program),
-    "latex": lambda program, _: mdag.to_latex(program),
+    "latex": lambda program, registry: mdag.to_latex(program, registry.signatures),
     "tree": lambda program, registry: " ".join(mdag.to_tree(program, registry.signatures)),
 }
 SOURCES = ("text", "json", *_NOTATIONS, "steps", "tree")
 TARGETS = (*_PROGRAM_FORMS, *_NOTATIONS, *_GRAPH_FORMS, "sympy")
 
 
+_IS_WHOLE_LINE = re.compile(r".*[\w)]\s*")  # and so an answer of its own, as `write` puts them
 _WORDS_OR_LATEX = re.compile(r"(?i)[\\$]|\b(?:what is|evaluate|calculate|solve|when|where|and) |计算|解方程")
 
 
@@ -63,6 +64,12 @@ def read(text: str, form: str, registry: Registry, quantities: Sequence[str] = (
             and (typed := _as_typed(text, registry))
         ):
             return typed
+        lines = [line for line in text.splitlines() if line.strip()]
+        if len(lines) > 1 and "=" not in text and all(map(_IS_WHOLE_LINE.fullmatch, lines)):
+            names = [item.name for item in inputs]
+            return mdag.from_expressions(
+                [mdag.parse_expression(line, signatures, names=names) for line in lines], inputs
+            )
         return mdag.parse_infix(text, signatures, inputs=inputs)
     program = mdag.from_json(text) if form == "json" else mdag.parse_program(text, signatures)
     program.check(signatures)
@@ -76,24 +83,39 @@ def write(program: Program, form: str, registry: Registry, *, values: bool) -> s
     if form == "sympy":
         return "\n".join(map(str, to_sympy(program, registry, values=values)))
     if form == "infix" and isinstance(program, EquationSet):
-        if program.conditions:
-            raise mdag.GrammarError("the infix form has no conditions", hint="Remove the `where` lines.")
-        given = {item.name: item.value for item in program.inputs if values}
-        sides = [
-            Expression(given.get(n, n) if isinstance(n, str) else n for n in s.postfix) for s in program.sides
-        ]
-        return "; ".join(
-            f"{mdag.to_infix(a)} = {mdag.to_infix(b)}" for a, b in zip(sides[::2], sides[1::2], strict=True)
-        )
+        return _equations_in_infix(program, registry, values=values)
     graph = program if isinstance(program, Graph) else _lowered(program, registry)
     if form in _GRAPH_FORMS:
         return _GRAPH_FORMS[form](graph, registry)
     return "\n".join(map(_NOTATIONS[form], mdag.to_expressions(graph, registry.signatures, values=values)))
 
 
+def _equations_in_infix(program: EquationSet, registry: Registry, *, values: bool) -> str:
+    """Refuse what infix would read back as another program."""
+    if program.conditions:
+        raise mdag.GrammarError("the infix form has no conditions", hint="Remove the `where` lines.")
+    if program.answer and set(program.answer) != set(program.unknowns):
+        raise mdag.GrammarError(
+            "the infix form has no `return`", hint="Remove that line, or use the text form."
+        )
+    given = {item.name: item.value for item in program.inputs if values}
+    sides = [
+        Expression(given.get(n, n) if isinstance(n, str) else n for n in s.postfix) for s in program.sides
+    ]
+    text = "; ".join(
+        f"{mdag.to_infix(a)} = {mdag.to_infix(b)}" for a, b in zip(sides[::2], sides[1::2], strict=True)
+    )
+    again = mdag.parse_infix(text, registry.signatures, inputs=() if values else program.inputs)
+    if not isinstance(again, EquationSet) or set(again.unknowns) != set(program.unknowns):
+        raise mdag.GrammarError(
+            "the infix form would have other unknowns", hint="It has no `unknown` line. Use the text form."
+        )
+    return text
+
+
 def _lowered(equations: EquationSet, registry: Registry) -> Graph:
     """Return steps with the equations' own answers: no root twice, and none that the equations rule out."""
-    graph = mdag.lower(equations)
+    graph = mdag.lower(equations, registry.signatures)
     wanted, roots = execute(equations, registry).answers, execute(graph, registry).answers
     if len(wanted) == len(roots):
         return graph

@@ -18,8 +18,13 @@ from mdag_solvers.solving.asking import DEFAULT_BEAM, MAX_BEAM
 from mdag_solvers.solving.chain import SolverChoice, ask_in_turn
 from mdag_solvers.solving.finishing import typed_quantities
 from mdag_solvers.solving.host import Host, LoadedSolver, default_host
-from mdag_solvers.solving.parts import join_parts, repeats, solve_parts
+from mdag_solvers.solving.parts import join_parts, solve_parts
 from mdag_solvers.solving.solution import Solution
+
+
+def check_beam(beam: int) -> None:
+    if not 1 <= beam <= MAX_BEAM:
+        raise ValueError(f"beam must be from 1 to {MAX_BEAM}, not {beam}")
 
 
 def solve(
@@ -41,8 +46,7 @@ def solve(
     """
     if not isinstance(text, str):
         raise TypeError(f"the problem must be a string, not {type(text).__name__}")
-    if not 1 <= beam <= MAX_BEAM:
-        raise ValueError(f"beam must be from 1 to {MAX_BEAM}, not {beam}")
+    check_beam(beam)
     host = host or default_host()
     try:
         check_text(text)
@@ -67,13 +71,13 @@ class _Solving:
         whole, parts, has_labels, _ = self.question
         if not parts:
             return self.answer(whole)
+        registry = self.host.operators
         if not has_labels and (solution := self.by_rules(whole)):  # "Solve x + y = 3, x - y = 1. What is x?"
             return solution
-        solutions = solve_parts(parts, self.answer, self.by_rules)
-        is_a_system = any(len(part.answers) > 1 for part in solutions) or repeats(*solutions[:2])
-        if is_a_system and not has_labels and len((together := self.answer(whole)).answers) == len(parts):
+        # A solver may answer such questions together, as the unknowns of one system.
+        if not has_labels and len((together := self.answer(whole)).answers) == len(parts):
             return together
-        return join_parts(solutions, self.host.operators)
+        return join_parts(solve_parts(parts, self.answer, self.by_rules, registry), registry)
 
     def by_rules(self, passage: Passage) -> Solution | None:
         """Return an answer that needs no solver, if there is one."""

@@ -11,6 +11,11 @@ from hypothesis import strategies as st
         ("How many hours is it from 10 pm to 6 am?", "8"),
         ("The train arrived at 11:05 am. It left at 9:40 am. How long did it take?", "85"),
         ("Al arrived at 08:47. His train left at 09:23. How long did he wait?", "36"),
+        ("The power came on at 1:20 a.m. It had gone off at 11:35 p.m. How long was it off?", "105"),
+        ("Al starts at 8 am and stops at 4:30 pm, with a 30-minute break. How many hours does he work?", "8"),
+        ("How long is it from 9:12 am to 1:05 pm, in hours and minutes?", "3; 53"),
+        ("A party ended at 7:30 pm, 2 hours after it began. What time did it begin?", "5:30 pm"),
+        ("奶奶六点一刻开始打拳，七点差五分结束。她打了多少分钟？", "40"),
         ("A ferry leaves at 8 am and docks at 10 am the next day. How many hours is the trip?", "26"),
         ("A film starts at 1:15 pm and lasts 80 minutes. What time does it end?", "2:35 pm"),
         ("A film ended at 12:20 a.m. It ran 1 hour 35 minutes. When did it start?", "10:45 pm"),
@@ -55,6 +60,8 @@ def test_a_story_gets_a_duration_in_the_place_of_two_times(solved, scripted):
 @pytest.mark.parametrize(
     "text",
     [
+        "Al saw a vet at 2:08 pm. His booking said 1:45 pm. How many minutes apart are they?",
+        "A show with a 20-minute interval ran from 7:30 pm to 9:55 pm. How long was it?",
         "A bus was 15 minutes late and arrived at 9:20. When was it due?",
         "Trams leave every 12 minutes from 06:30. What time does the fifth leave?",
         "A jet leaves at 9 am GMT and lands at 1 pm local time. How long is the flight?",

@@ -20,6 +20,9 @@ from mdag_solvers import Host, solve
         ("Write 0.0048671 correct to 3 significant figures.", "0.00487"),
         ("Work out 58 ÷ 7 to 2 d.p.", "8.29"),
         ("Solve x^2 = 2. Give your answers to 1 dp.", "-1.4; 1.4"),
+        ("Solve 2^x = 10, to 2 decimal places.", "3.32"),
+        ("Solve x^3 + x = 20 to 1 d.p.", "≈ 2.6"),
+        ("Write 135 minutes in hours and minutes.", "2; 15"),
         ("Convert 5 miles to km, to the nearest tenth.", "8.0"),
         ("计算 23÷6，得数保留两位小数。", "3.83"),
         ("把2/3化成百分数，百分号前保留一位小数", "66.7%"),
@@ -42,7 +45,7 @@ def test_rounding_typed_maths(shown, text, answer):
         ("130 pupils ride buses of 40 seats. How many buses are needed?", "div q0 q1", "4"),
         ("275 eggs go in boxes of 12. How many full boxes are there?", "div q0 q1", "22"),
         ("7 cakes need 14 cups. How many cups are needed for 3 cakes?", "div q0 q1 [EOS] div q2 q3", "6"),
-        ("4 people share 6 pies. How many pies can each have?", "div q1 q0", "1.5"),
+        ("4 people share 6 litres. How many litres can each have?", "div q1 q0", "1.5"),
         ("The nearest shop is 35 m off. Al goes 2 times. How far is that?", "mul q0 q1", "70"),
     ],
 )
@@ -50,10 +53,16 @@ def test_a_solvers_answer_is_finished(shown, text, tokens, answer):
     assert shown(text, tokens) == answer
 
 
+def test_a_fraction_of_a_thing_is_unsure(solved):
+    assert (
+        solved("8 tables share 59 crayons. How many crayons does each get?", "div q1 q0").status == "unsure"
+    )
+
+
 def test_the_text_leads_with_the_display_and_shows_the_rounding(solved):
     solution = solved("3 friends split $50. How much does each pay, to the nearest cent?", "div q1 q0")
     assert solution.explain().startswith("Answer: $16.67\n")
-    assert "50/3 rounded to the nearest 0.01 is 16.67" in solution.explain()
+    assert "(50/3) rounded to the nearest 0.01 = 16.67" in solution.explain()
     assert pickle.loads(pickle.dumps(solution.answers))[0].display == "$16.67"  # noqa: S301
 
 

@@ -163,6 +163,43 @@ def test_two_parts_with_one_working_are_unsure(solved):
     )
 
 
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        (
+            "A patch is 12 m by 7 m. Find its perimeter and its area.",
+            ["Find its perimeter.", "Find its area."],
+        ),
+        ("Al has 9 hats and 4 caps. How many hats, and how many caps?", ["How many hats?", "How many caps?"]),
+        ("正方形周长52厘米。边长是多少厘米，面积是多少？", ["边长是多少厘米？", "面积是多少？"]),
+        ("Al is 9 and Bo is 4. Find the difference between the first age and the second.", []),
+        ("Pens cost $2 and pads $3. Find the cost of the pens and the pads.", []),
+        ("Al has 9 hats and 4 caps. Who has more? How many are there?", []),
+    ],
+)
+def test_questions_in_a_row(text, parts):
+    assert [part.own.text for part in read_question(text).parts] == parts
+
+
+def test_what_is_left_after_sharing_is_the_remainder(shown):
+    text = "8 tables share 59 crayons. How many does each get, and how many are left over?"
+    assert shown(text, "div q1 q0") == "7; 3"
+
+
+def test_an_earlier_part_gives_way_to_a_step_of_a_later_one(solved):
+    text = "A coat costs $80, less 15%. (a) What is the discount? (b) What is the new price?"
+    solution = solved(text, "mul q0 q1 [EOS] sub q0 q2", "add q0 q1", "mul q0 q1")
+    assert (solution.status, [answer.display for answer in solution.answers]) == ("unsure", ["$12", "$68"])
+
+
+def test_then_is_the_earlier_parts_time(solved, scripted):
+    solver = scripted("mul q0 q2")
+    solved(
+        "Al saves $6 a week for a $90 bike. What has he after 8 weeks? What does he need then?", solver=solver
+    )
+    assert solver.stories[-1].endswith("What does he need after 8 weeks?")
+
+
 PIECES = r"""1 2.5 12:30 3/4 0 (a) (b) A. B. C. $ \frac{ } { ( ) = + ÷ x ? . , % km m hour minutes per am How many what time
 to the nearest round of and 第 点 分 元 块 米 多少 ？ ， ° 5th term | ... is in"""
 

@@ -22,12 +22,22 @@ _ADDS = re.compile(r"(?i)(?:\+|plus|delayed by|postponed by|be in|推迟了?|晚
 _ASKS_THE_PLAN = re.compile(
     r"(?i)\b(?:due|scheduled|supposed|planned|originally|now)\b|原定|原计划|应该|现在"
 )
-_DEADLINE = re.compile(r"(?i)\blatest\b|\b(?:should|must|need to|have to) .*(?:leave|set off|start)|最[晚迟]")
+_DEADLINE = re.compile(
+    r"(?i)\blatest\b|\b(?:should|must|need to|have to) .*(?:leave|set off|start|check in|arrive)"
+    r"|\bby what time|最[晚迟]"
+)
 _SOMETHING_BETWEEN = re.compile(r"(?i)\b(?:break|next|second|then|interval|recess)\b|休息|下一|第二(?!天)")
 
 
 def _is_forward(text: str, time: Time, durations: Sequence[Mention], question: str) -> bool | None:
     """Return None where the words do not settle it."""
+    given = clause_of(text, time, [time])
+    asks_the_start = STARTS.search(question) and not ENDS.search(question)
+    is_from_the_end = (
+        ENDS.search(given) and not STARTS.search(given) and asks_the_start and not STAYS.search(text)
+    )
+    if _DEADLINE.search(question) or (is_from_the_end and not _SOMETHING_BETWEEN.search(text)):
+        return False
     directions = set()
     for duration in durations:
         if duration.end <= time.start:
@@ -46,13 +56,10 @@ def _is_forward(text: str, time: Time, durations: Sequence[Mention], question: s
         return directions.pop()
     if False in directions or re.search(r"(?i)\bthan\b|比", text):
         return None
-    given = clause_of(text, time, [time])
     if STAYS.search(text) and ENDS.search(given) and not ENDS.search(question):
         return True if re.search(r"(?i)\bleave|离开", question) else None
-    if _DEADLINE.search(question) or (
-        ENDS.search(given) and not STARTS.search(given) and not ENDS.search(question)
-    ):
-        return None if _SOMETHING_BETWEEN.search(text) and not _DEADLINE.search(question) else False
+    if ENDS.search(given) and not STARTS.search(given) and not ENDS.search(question):
+        return None if _SOMETHING_BETWEEN.search(text) else False
     if STARTS.search(given) and STARTS.search(question):
         return None
     return True if STARTS.search(given) or (ENDS.search(question) and not ENDS.search(given)) else None

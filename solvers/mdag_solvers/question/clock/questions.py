@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from mdag_solvers.question.clock.moments import clock_style, shifted, within_a_day
-from mdag_solvers.question.clock.spans import spans_of, with_durations, without
+from mdag_solvers.question.clock.spans import is_in_clear_order, spans_of, with_durations, without
 from mdag_solvers.question.clock.times import DAY, Time, find_times
 from mdag_solvers.question.forms import AnswerForm
 from mdag_solvers.question.measures.factors import converted
@@ -15,7 +15,7 @@ from mdag_solvers.question.measures.table import CALENDAR, UNITS
 from mdag_solvers.question.parts import sentences
 from mdag_solvers.question.passage import Edit, Passage
 from mdag_solvers.question.task import Task
-from mdag_solvers.question.terms import ANSWER, total, value_of
+from mdag_solvers.question.terms import ANSWER, Term, apply, total, value_of
 from mdag_solvers.question.tidying import tidied
 
 _CLOCK_SYSTEM = r"(?:12|24)[ -]?(?:hour(?: clock| time| format)?|小?时[计记]时法|小时制)"
@@ -24,7 +24,8 @@ _ASKS_A_TIME = re.compile(
     r"|\b(?:latest|earliest)\b(?! \w+ of)"
     r"|\b(?:find|give|state|what is|what's|what was|work out) (?:the|his|her|its) "
     r"(?:(?:new|finish\w*|end\w*|start\w*|arrival|departure|landing) time|time (?:of|at|when|now))"
-    rf"|{_CLOCK_SYSTEM}|几点|几时(?!间)|什么时[候刻间]|何时|\( \)时\( \)分|\d:\d\d(?: ?[ap]m)? [-+] \d+ ?[hm]"
+    rf"|{_CLOCK_SYSTEM}|几点|几时(?!间)|什么时[候刻间]|何时|时刻是|\( \)时\( \)分"
+    r"|\d:\d\d(?: ?[ap]m)? [-+] \d+ ?[hm]"
 )
 _ASKS_HOW_LONG = re.compile(
     r"(?i)\bhow (?:long|much time|many (?:more )?(?:hours|minutes|seconds))\b"
@@ -43,7 +44,14 @@ _WEEKDAY = re.compile(
     r"(?i)\b(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:星期|周)[一二三四五六日天]|\d+[日号]"
 )
 _ONE_OF_SEVERAL = re.compile(r"(?i)\b(?:third|fourth|fifth|sixth|last)\b|第.[节班次]")
-_IN_ALL = re.compile("(?i)altogether|total|in all|共|全天|一天")
+_IN_ALL = re.compile("(?i)altogether|total|in all|共|[全一每]天")
+_BREAK = re.compile(
+    r"(?i)\b(?:breaks?|interval|intermission|lunch|rests?|rested|stop(?:s|ped)?|paused?)\b|休息|停"
+)
+_EACH = re.compile(r"(?i)\b(?:each|every|per|weeks?|days)\b|每")
+_WITHOUT_BREAKS = re.compile(
+    r"(?i)\b(?:work|actual|play|driv|mov|walk|stud|rid|not counting|exclud|paid)|实际|工作|行驶"
+)
 _UNREAD = "the rules could not read its times of day"
 _MINUTE = UNITS["minute"]
 
@@ -54,13 +62,22 @@ def _blanked(passage: Passage, times: Sequence[Time]) -> Passage:
     return passage.sub(_CLOCK_SYSTEM, lambda match: " " * len(match[0]))
 
 
-def _how_long(passage: Passage, times: Sequence[Time], mentions: Sequence[Mention]) -> Task:
-    span = total(spans_of(passage, times))
+def _durations(mentions: Sequence[Mention]) -> list[Mention]:
+    return [m for m in mentions if m.numbers and m.unit.family == "time" and m.unit.name not in CALENDAR]
+
+
+def _are_all(durations: Sequence[Mention], rest: Passage) -> bool:
+    """Say whether there are durations, and no other numbers."""
+    return bool(durations) and all(
+        any(m.start <= q.start < m.end for m in durations) for q in rest.quantities
+    )
+
+
+def _how_long(passage: Passage, span: Term, mentions: Sequence[Mention], doubt: str | None) -> Task:
     asked = [m.unit for m in mentions if m.role == "asked" and m.unit.family == "time"]
-    unit = UNITS["hour"] if not asked and value_of(span) % 60 == 0 else _MINUTE
-    if len(asked) == 1 and not re.search("(?i)hours and minutes", passage.text):
-        unit = asked[0]
-    return Task(passage, converted(span, _MINUTE, unit), form=AnswerForm(unit.word(passage.is_chinese)))
+    unit = asked[-1] if asked else UNITS["hour"] if value_of(span) % 60 == 0 else _MINUTE
+    form = AnswerForm(unit.word(passage.is_chinese))
+    return Task(passage, converted(span, _MINUTE, unit), form=form, doubt=doubt)
 
 
 def _after_a_story(passage: Passage, time: Time, question: str, is_a_journey: bool) -> Task:
@@ -75,12 +92,11 @@ def _after_a_story(passage: Passage, time: Time, question: str, is_a_journey: bo
 
 def _what_time(passage: Passage, time: Time, rest: Passage, mentions: Sequence[Mention]) -> Task:
     question = re.split("，|, (?=wh|at wh)", sentences(passage)[-1].text)[-1]
-    durations = [m for m in mentions if m.numbers and m.unit.family == "time" and m.unit.name not in CALENDAR]
+    durations = _durations(mentions)
     if not rest.quantities and not durations:
         doubt = None if re.search(_CLOCK_SYSTEM, passage.text) else _UNREAD
         return Task(passage, passage.term_at(time.start, time.end, time.minutes), doubt=doubt)
-    all_are_durations = all(any(m.start <= q.start < m.end for m in durations) for q in rest.quantities)
-    if not all_are_durations or _REPEATS.search(passage.text) or _ONE_OF_SEVERAL.search(question):
+    if not _are_all(durations, rest) or _REPEATS.search(passage.text) or _ONE_OF_SEVERAL.search(question):
         has_a_distance = any(mention.unit.family == "length" for mention in mentions)
         return _after_a_story(passage, time, question, has_a_distance and len(rest.quantities) == 2)
     minutes = total(duration.in_units(_MINUTE) for duration in durations)
@@ -103,9 +119,28 @@ def _task(passage: Passage, times: Sequence[Time]) -> Task | None:
         return unread if has_only_times and re.search(r"\d [-+] \d", text) else None
     if len(times) % 2:
         return unread if len(times) > 1 or has_only_times else None
+    doubt = None if is_in_clear_order(text, times) else "it is unclear which time comes first"
     if asks_how_long and has_only_times and not _REPEATS.search(text):
-        return _how_long(passage, times, mentions) if len(times) == 2 or _IN_ALL.search(text) else unread
-    return Task(tidied(with_durations(passage, times)))
+        is_one_sum = len(times) == 2 or _IN_ALL.search(text)
+        return _how_long(passage, total(spans_of(passage, times)), mentions, doubt) if is_one_sum else unread
+    durations = _durations(mentions)
+    if (
+        asks_how_long
+        and len(times) == 2
+        and _are_all(durations, rest)
+        and _BREAK.search(text)
+        and not _EACH.search(text)
+    ):
+        breaks = total(duration.in_units(_MINUTE) for duration in durations)
+        doubt = (
+            doubt
+            if _WITHOUT_BREAKS.search(sentences(passage)[-1].text)
+            else "it is unclear whether the breaks count"
+        )
+        return _how_long(passage, apply("sub", spans_of(passage, times)[0], breaks), mentions, doubt)
+    # Solvers have not learnt timetables, nor spans with other spans inside them.
+    is_hard = len(times) > 2 or (asks_how_long and durations and _BREAK.search(text))
+    return Task(tidied(with_durations(passage, times)), doubt=_UNREAD if is_hard else doubt)
 
 
 def read_clocks(passage: Passage) -> Task | None:

@@ -12,13 +12,14 @@ from mdag_solvers.question.passage import Edit, Passage
 from mdag_solvers.question.terms import Term, apply, value_of, written
 
 STARTS = re.compile(
-    r"(?i)\b(?:start|beg[iau]n|commenc|leav|left|set(?:s|ting)? o(?:ff|ut)|depart|open"
+    r"(?i)\b(?:start|beg[iau]n|commenc|leav|left|set(?:s|ting)? (?:off|out|sail)|clocks? in|depart|open"
     r"|t(?:ake|akes|ook) off|kick"
     r"|(?:go|goes|went|put|puts)(?: \w+){0,2} in\b|to bed|asleep|get up)|开始|出发|起飞|开门|入睡"
     r"|睡觉|上[课班]|发车"
 )
 ENDS = re.compile(
-    r"(?i)\b(?:end|finish|arriv|reach|clos|land|over\b|done|ready|w[ao]ke|stop|final|out\b|be at"
+    r"(?i)\b(?:end|finish|arriv|reach|clos|land|dock|clocks? out|over\b|done|ready|w[ao]ke|stop"
+    r"|final|out\b|be at"
     r"|be there|by\b"
     r"|g[eo]ts? (?:to|there|home|back)|return)|结束|到[达家校站]|[赶回]到|关门|下[课班]|醒|起床|完"
 )
@@ -28,6 +29,7 @@ _NEXT_DAY = re.compile(r"(?i)\b(?:next|following) (?:day|morning)|tomorrow|第�
 _RANGE = re.compile(r"(?i) ?(?:to|until|till|and|through|[-—~]|到|至) ?")
 _PREPOSITION = re.compile(r"(?i)(?:\b(?:at|from|between|by|until) |[从在于])?\Z")
 _STILL_TO_COME = re.compile(r"(?i)\b(?:until|till|before)\b|还[有要]")
+_BEFOREHAND = re.compile(r"(?i)\b(?:had|having|although|was (?:due|for)|scheduled|supposed)\b|原定|应该")
 _LONGEST_WAIT = 240  # minutes, from an arrival to a departure that is named after it
 _HOUR = Input("minute_per_hour", 60)
 
@@ -42,25 +44,42 @@ def clause_of(text: str, time: Time, times: Sequence[Time]) -> str:
     return before + " " + (after if not text.isascii() or _NOW.search(after) or not before.strip() else "")
 
 
-def _is_told_backwards(text: str, first: Time, second: Time, times: Sequence[Time]) -> bool:
-    """Say whether the text names the end before the start."""
+def _order(text: str, first: Time, second: Time, times: Sequence[Time]) -> tuple[bool, bool]:
+    """Say whether the text names the end before the start, and whether its words make that clear."""
+    if _RANGE.fullmatch(text, first.end, second.start) or _NEXT_DAY.search(text):
+        return False, True
     earlier, later = (clause_of(text, time, times) for time in (first, second))
     if _NOW.search(later):
-        return not STARTS.search(earlier) or bool(_STILL_TO_COME.search(text))
-    is_a_wait = STAYS.search(text) or (second.minutes - first.minutes) % DAY <= _LONGEST_WAIT
-    return bool(
-        ENDS.search(earlier) and STARTS.search(later) and not STARTS.search(earlier) and not is_a_wait
-    )
+        return not STARTS.search(earlier) or bool(_STILL_TO_COME.search(text)), True
+    period = _period(first, second)
+    gap = (second.minutes - first.minutes) % period
+    if STARTS.search(earlier) and not ENDS.search(earlier):
+        return False, True
+    if ENDS.search(earlier) and STARTS.search(later) and not STAYS.search(text) and gap > _LONGEST_WAIT:
+        return True, True
+    if 2 * gap <= period or (period == HALF_DAY and second.minutes > first.minutes):
+        return False, True
+    if _BEFOREHAND.search(later):
+        return True, True
+    return (False, True) if ENDS.search(later) else (gap > period * 3 // 4, False)
+
+
+def _period(first: Time, second: Time) -> int:
+    """Where either half of the day is untold, a time comes round again after twelve hours."""
+    return DAY if (first.half and second.half) or "digits" in (first.half, second.half) else HALF_DAY
+
+
+def is_in_clear_order(text: str, times: Sequence[Time]) -> bool:
+    return all(_order(text, a, b, times)[1] for a, b in zip(times[::2], times[1::2], strict=True))
 
 
 def _span(passage: Passage, first: Time, second: Time, times: Sequence[Time]) -> Term:
     text = passage.text
-    if _is_told_backwards(text, first, second, times):
+    if _order(text, first, second, times)[0]:
         first, second = second, first
     start, end = (passage.term_at(time.start, time.end, time.minutes) for time in (first, second))
     gap = second.minutes - first.minutes
-    # Where either half of the day is untold, the end is the next time that the clock shows it.
-    period = DAY if (first.half and second.half) or "digits" in (first.half, second.half) else HALF_DAY
+    period = _period(first, second)
     if gap >= period and period == HALF_DAY:
         return apply("mod", apply("sub", end, start), Input("minute_per_half_day", HALF_DAY))
     if gap <= 0 or (period == DAY and _NEXT_DAY.search(text, first.end, second.end + 25)):

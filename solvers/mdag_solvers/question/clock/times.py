@@ -43,7 +43,7 @@ _NUMERAL = r"\d\d?|[零一二两三四五六七八九十]{1,3}"
 _CHINESE = re.compile(
     r"(?P<period>凌晨|早上|早晨|清晨|上午|中午|下午|傍晚|晚上|夜里|夜间|半夜|[早晚](?=\d))?的?"
     rf"(?:差(?P<short>{_NUMERAL})(?P<short_unit>[分刻]))?(?<![\d.:])(?P<hour>{_NUMERAL})"
-    rf"(?::(?P<digits>\d\d)(?![\d:])|(?P<mark>[点时])(?:(?P<half>半)|(?P<quarters>[一三])刻|(?P<sharp>[整钟])|零?(?P<minute>{_NUMERAL})(?P<unit>分(?!钟))?)?)"
+    rf"(?::(?P<digits>\d\d)(?![\d:])|(?P<mark>[点时])(?:(?P<half>半)|(?P<quarters>[一三])刻|(?P<sharp>[整钟])|差(?P<short_after>{_NUMERAL})分|零?(?P<minute>{_NUMERAL})(?P<unit>分(?!钟))?)?)"
 )
 _BEFORE_A_TIME = re.compile(r"(?:[从到至在于]|现在是|时间是)\Z")
 _AFTER_A_TIME = re.compile("出发|开始|到|至|结束|起飞|从|开[门车出]|关门|上[课班学]|下[课班]|放学")
@@ -107,13 +107,8 @@ def _chinese_number(word: str) -> int:
 
 def _chinese(text: str) -> Iterator[Time]:
     for match in _CHINESE.finditer(text):
-        has_minutes = (
-            match["half"]
-            or match["quarters"]
-            or match["sharp"]
-            or match["unit"]
-            or "十" in (match["minute"] or "")
-        )
+        named = ("half", "short_after", "quarters", "sharp", "unit")
+        has_minutes = any(match[name] for name in named) or "十" in (match["minute"] or "")
         is_clear = match["mark"] == "点" and (has_minutes or match["hour"].isdecimal())
         in_place = _BEFORE_A_TIME.search(text, 0, match.start()) or _AFTER_A_TIME.match(text, match.end())
         if not (
@@ -130,6 +125,7 @@ def _chinese(text: str) -> Iterator[Time]:
         minute += 30 if match["half"] else 15 * _chinese_number(match["quarters"] or "0")
         if match["short"]:
             minute -= _chinese_number(match["short"]) * (15 if match["short_unit"] == "刻" else 1)
+        minute -= _chinese_number(match["short_after"] or "0")
         afternoon = None
         if period := match["period"]:
             at_night = ("晚" in period or "夜" in period) and 5 <= hour < 12

@@ -12,7 +12,8 @@ from mdag_solvers.question.measures.factors import factor
 from mdag_solvers.question.measures.mentions import Mention
 from mdag_solvers.question.measures.table import Unit
 from mdag_solvers.question.passage import Edit, Passage
-from mdag_solvers.question.terms import Term, apply
+from mdag_solvers.question.task import Task
+from mdag_solvers.question.terms import apply
 
 _FILLER = re.compile(
     r"\b(?:convert|change|express|write|rewrite|give|what|what's|is|are|there|how|many|much|in|into|to|as|of|the|an?"
@@ -22,18 +23,19 @@ _FILLER = re.compile(
     re.IGNORECASE,
 )
 _SIGNS = {"+": "add", "plus": "add", "and": "add", "加": "add", "-": "sub", "minus": "sub", "减": "sub"}
-# "A canoe is 14 feet long. What is its length in inches?"
+# "A canoe is 14 feet long. What is its length in inches?" @ stands for the amount, and # for the asked unit.
 _SAME_AMOUNT = re.compile(
-    r"(?i)[^.?]*@[^.?@]*[.,，。] ?(?:how many # "
-    r"(?:is (?:that|this|it)(?: altogether| in all)?|(?:long|tall|high|wide|deep) is [\w' ]+"
-    r"|(?:did|does) [\w' ]+ (?:last|weigh|hold))|(?:what(?: is|'s| was)|write|express|give|find|convert) "
-    r"(?:that|this|it|(?:its|his|her|the|this) "
-    r"(?:length|height|weight|mass|distance|time|capacity|speed|width|depth|temperature))"
-    r" (?:in|to|into) #|(?:也就是|相当于|等于|[合是])多少#)[?.？。]?"
+    r"(?i)how many # (?:is (?:that|this|it)\b|(?:long|tall|high|wide|deep) is"
+    r"|(?:did|does) [\w' ]+ (?:last|weigh|hold)\b)"
+    r"|(?:that|this|it|(?:its|his|her|the|this|same) "
+    r"(?:length|height|weight|mass|distance|time|capacity|speed|width|depth"
+    r"|temperature|amount)) (?:in|to|into) #|\b(?:convert|express|swap|put|writ\w+|wrote|same as|equal to)\b"
+    r"|(?:也就是|相当于|等于|[合是])多少#|作单位"
 )
 _MORE_TO_WORK_OUT = re.compile(
     r"(?i)\b(?:each|every|per|both|back|daily|square|cube|circle|radius|diameter|side|than|more"
-    r"|less|rest|pair|a (?:day|week))\b|[每比圆]|正方"
+    r"|less|rest|pair|weeks?|weekly|months?|years?|trip|again|perimeter|area|total"
+    r"|a (?:day|week))\b|[每比圆]|正方"
 )
 _TIME = {"time", "months"}
 
@@ -45,16 +47,16 @@ def _signs(passage: Passage, mentions: Sequence[Mention]) -> list[str] | None:
     return None if first or last or set(between) - _SIGNS.keys() else [_SIGNS[sign] for sign in between]
 
 
-def _asks_for_the_same(passage: Passage, mentions: Sequence[Mention]) -> bool:
-    """Say whether a story has one amount, and only wants it in another unit."""
+def _lone_amount(passage: Passage, mentions: Sequence[Mention]) -> str | None:
+    """Return the text of a story that has one amount, another unit for it, and no sign of more to do."""
     if len(mentions) != 2 or mentions[0].unit.family != mentions[1].unit.family:
-        return False
+        return None
+    if [mention.role for mention in mentions].count("asked") != 1 or len(
+        {*mentions[0].units, *mentions[1].units}
+    ) < 2:
+        return None
     shape = passage.edited(Edit(m.start, m.end, "@" if m.numbers else "#") for m in mentions)
-    return (
-        not shape.quantities
-        and bool(_SAME_AMOUNT.fullmatch(shape.text))
-        and not _MORE_TO_WORK_OUT.search(shape.text)
-    )
+    return None if shape.quantities or _MORE_TO_WORK_OUT.search(shape.text) else shape.text
 
 
 def _describe(unit: Unit, per: Unit | None, is_chinese: bool) -> str:
@@ -63,7 +65,7 @@ def _describe(unit: Unit, per: Unit | None, is_chinese: bool) -> str:
     return f"{unit.chinese}/{per.chinese}" if is_chinese else f"{unit.english} per {per.name}"
 
 
-def read_conversion(passage: Passage, mentions: Sequence[Mention]) -> tuple[Term, AnswerForm] | None:
+def read_conversion(passage: Passage, mentions: Sequence[Mention]) -> Task | None:
     """Raises DataError where the units measure different things."""
     amounts = [mention for mention in mentions if mention.numbers]
     others = [mention for mention in mentions if not mention.numbers]
@@ -72,7 +74,10 @@ def read_conversion(passage: Passage, mentions: Sequence[Mention]) -> tuple[Term
         mentions, others = [others[0], *amounts], others[:1]
     if not amounts or len(others) > 1 or len(mentions) < 2:
         return None
-    if (signs := [] if _asks_for_the_same(passage, mentions) else _signs(passage, mentions)) is None:
+    signs, doubt = _signs(passage, mentions), None
+    if signs is None and (story := _lone_amount(passage, mentions)):
+        signs, doubt = [], None if _SAME_AMOUNT.search(story) else "it may ask for more than a conversion"
+    if signs is None:
         return None
     unit, per = (others[0].unit, others[0].per) if others else (amounts[0].unit, amounts[0].per)
     for amount in amounts:
@@ -92,4 +97,4 @@ def read_conversion(passage: Passage, mentions: Sequence[Mention]) -> tuple[Term
     term = amounts[0].in_units(unit, per)
     for sign, amount in zip(signs, amounts[1:], strict=True):
         term = apply(sign, term, amount.in_units(unit, per))
-    return term, AnswerForm(unit=_describe(unit, per, passage.is_chinese))
+    return Task(passage, term, form=AnswerForm(_describe(unit, per, passage.is_chinese)), doubt=doubt)

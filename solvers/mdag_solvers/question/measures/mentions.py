@@ -19,7 +19,7 @@ from mdag_solvers.question.measures.table import (
     Unit,
     unit_named,
 )
-from mdag_solvers.question.passage import Passage
+from mdag_solvers.question.passage import Edit, Passage
 from mdag_solvers.question.terms import Term, total, value_of
 
 _SIGN = re.compile(r"(?:[$€£₹¥￥]|\brs)\.? ?\Z", re.IGNORECASE)
@@ -38,7 +38,11 @@ _ALONE = re.compile(
     r"(?:/ ?|\b(?:per|each|every|an?|first|next|last|additional|extra|same) |[每这]一?个?|第.个?)\Z",
     re.IGNORECASE,
 )
-_COMPOUND_GAP = re.compile(r"\.? ?|零|又")
+_COMPOUND_GAP = re.compile(r"\.? ?|[-零又]")
+_TWO_UNITS = re.compile(
+    r"(?i)\b(?:in|how many|to|into) ([a-z]+) and ([a-z]+)\b"
+    r"|(?:多少|几)(小时|米|千克)(?:多少|几)(分钟?|厘米|克)"
+)
 _SHORTHANDS = [
     (
         re.compile(
@@ -77,6 +81,18 @@ def spelled_out(passage: Passage) -> Passage:
     for pattern, words in _SHORTHANDS:
         passage = passage.sub(pattern, words)
     return passage
+
+
+def take_two_units(passage: Passage) -> tuple[Passage, tuple[Unit, Unit] | None]:
+    """Leave only the smaller unit of "in hours and minutes" in a question, and return both."""
+    for match in _TWO_UNITS.finditer(passage.text):
+        group = 1 if match[1] else 3
+        words = [UNIT_WORD.fullmatch(word) for word in (match[group], match[group + 1])]
+        large, small = (word and unit_named(word) for word in words)
+        if large and small and large.family == small.family and factor(large, small) > 1:
+            edit = Edit(match.start(group), match.end(group + 1), small.word(passage.is_chinese))
+            return passage.edited([edit]), (large, small)
+    return passage, None
 
 
 def _in_context(match: re.Match[str], unit: Unit) -> Unit | None:
