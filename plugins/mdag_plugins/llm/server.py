@@ -85,7 +85,7 @@ class Server:
         except openai.APIError as error:
             if required or isinstance(error, openai.APIConnectionError):
                 raise self._failure(error) from None
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             pass
         return {}
 
@@ -146,7 +146,7 @@ class Server:
             message, reason = choice["message"], choice.get("finish_reason")
             content = message.get("content") or ""
             text = content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             shown = self._redacted(body)[:200]
             raise ModelError(f"{self._url} did not send a chat completion: {shown!r}") from None
         if refusal := message.get("refusal") or (

@@ -13,11 +13,13 @@ import click
 from rich.cells import cell_len, set_cell_size
 
 from mdag import DataError, MdagError
+from mdag_solvers.datasets.reading import COLUMN_ROLES
 from mdag_solvers.explaining.phrases import LANGUAGES
 from mdag_solvers.solving.asking import DEFAULT_BEAM, MAX_BEAM
 from mdag_solvers.solving.host import Host, default_host
 from mdag_solvers.solving.solution import Solution
 from mdag_solvers.support.progress import is_first_process, note
+from mdag_solvers.support.terminal import printable
 
 FILE = click.Path(path_type=Path, readable=False)  # a missing file is the input's fault, not wrong usage
 solver_option = click.option(
@@ -65,6 +67,23 @@ encoding_option = click.option(
 )
 
 
+def _columns(_context: click.Context, _parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    columns = {role.strip().lower(): name for role, _, name in (pair.partition("=") for pair in pairs)}
+    if columns.keys() - COLUMN_ROLES.keys() or not all(columns.values()):
+        raise click.BadParameter(f"write ROLE=NAME, with one of the roles {', '.join(COLUMN_ROLES)}")
+    return columns
+
+
+column_option = click.option(
+    "--column",
+    "columns",
+    metavar="ROLE=NAME",
+    multiple=True,
+    callback=_columns,
+    help="A column with an unusual name: text=Prompt, answer=Gold. Also equation, id and type.",
+)
+
+
 class Result(NamedTuple):
     """What a command found, for programs and for people."""
 
@@ -95,13 +114,13 @@ def reports(function: Callable[..., Result | Solution]) -> Callable[..., None]:
         if isinstance(outcome, Solution):
             if outcome.error and not as_json:
                 lead = "Refused" if outcome.status == "refused" else "Error"
-                click.echo(f"{lead} ({outcome.error.kind}): {outcome.error}", err=True)
+                click.echo(printable(f"{lead} ({outcome.error.kind}): {outcome.error}"), err=True)
             text = ""
             if (outcome.execution or outcome.parts) and not as_json:
                 text = outcome.explain(options.get("layout") or "text", language=options.get("language"))
             outcome = Result(outcome.to_dict(), text, outcome.error is not None)
         if is_first_process() and outcome.data is not None and (as_json or outcome.text):
-            click.echo(json_line(outcome.data, sys.stdout.encoding) if as_json else outcome.text)
+            click.echo(printable(json_line(outcome.data, sys.stdout.encoding) if as_json else outcome.text))
         if outcome.failed:
             sys.exit(1)
 

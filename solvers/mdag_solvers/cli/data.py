@@ -7,7 +7,15 @@ from pathlib import Path
 import click
 
 from mdag import DataError
-from mdag_solvers.cli.common import FILE, Result, encoding_option, json_line, load_host, reports
+from mdag_solvers.cli.common import (
+    FILE,
+    Result,
+    column_option,
+    encoding_option,
+    json_line,
+    load_host,
+    reports,
+)
 from mdag_solvers.datasets.alignment import constants_with
 from mdag_solvers.datasets.checking import check_rows
 from mdag_solvers.datasets.reading import read_rows
@@ -34,12 +42,19 @@ def data() -> None:
     "--against", type=FILE, multiple=True, help="Another file, to count the problems that both have."
 )
 @constant_option
+@column_option
 @encoding_option
 @reports
-def check(file: Path, against: tuple[Path, ...], constants: tuple[str, ...], encoding: str | None) -> Result:
+def check(
+    file: Path,
+    against: tuple[Path, ...],
+    constants: tuple[str, ...],
+    columns: dict[str, str],
+    encoding: str | None,
+) -> Result:
     """Count a file's rows, and list each that can't be trained on, with the reason."""
     host = load_host()
-    rows = read_rows(file, host.formats.values(), encoding)
+    rows = read_rows(file, host.formats.values(), encoding, columns)
     others = {str(path): read_rows(path, host.formats.values(), encoding) for path in against}
     report = check_rows(rows, host.operators, constants_with(constants), others)
     lines = [

@@ -12,6 +12,7 @@ from mdag_solvers.cli.common import (
     Result,
     base_url_option,
     beam_option,
+    column_option,
     encoding_option,
     load_host,
     model_option,
@@ -23,18 +24,20 @@ from mdag_solvers.cli.scoring import (
     describe_summary,
     files_argument,
     predict_in_parallel,
+    read_gold,
     scoring_processes,
     seen_option,
+    tolerance_option,
     wordings_of,
     write_records,
 )
 from mdag_solvers.cli.train import config_option, data_dir_option, set_option, start_option
-from mdag_solvers.datasets.reading import read_files
 from mdag_solvers.evaluation.folds import split_folds
 from mdag_solvers.evaluation.predictions import Prediction, require_answers
 from mdag_solvers.evaluation.scores import summarise
 from mdag_solvers.plugin.rows import Row
 from mdag_solvers.solving.host import Host
+from mdag_solvers.support.files import files_in
 from mdag_solvers.support.progress import note
 from mdag_solvers.training.settings import Settings, read_settings
 
@@ -82,6 +85,8 @@ def _cross_validate(
 @start_option
 @set_option
 @click.option("--seed", type=int, help="With --folds: the seed of the split and of training.")
+@column_option
+@tolerance_option
 @encoding_option
 @reports
 def evaluate(
@@ -99,9 +104,11 @@ def evaluate(
     start: str | None,
     options: dict[str, Any],
     seed: int | None,
+    columns: dict[str, str],
+    tolerance: float | None,
     encoding: str | None,
 ) -> Result:
-    """Score a solver on every row of FILES against the gold answers."""
+    """Score a solver on every row of FILES, which may be folders, against the gold answers."""
     if (
         bool(folds) != bool(output)
         or (folds and (model or base_url or seen))
@@ -111,9 +118,9 @@ def evaluate(
             "--folds needs --output, and takes no --model or --train. "
             "Only with it are there --output, --config, --data-dir, --from, --set and --seed."
         )
-    refuse_overwriting([predictions], [*files, *seen, *filter(None, [config])])
+    refuse_overwriting([predictions], [*files_in([*files, *seen]), *filter(None, [config])])
     host = load_host()
-    parts = [read_files([path], host.formats.values(), encoding) for path in files]
+    parts = [read_gold([path], host, encoding, columns, tolerance) for path in files]
     rows = [row for part in parts for row in part]
     require_answers(rows)
     if folds and output:
@@ -130,7 +137,7 @@ def evaluate(
                 base_url=base_url,
                 beam=beam,
                 host=host,
-                seen=wordings_of(seen, host, encoding),
+                seen=wordings_of(seen, host, encoding, columns=columns),
             )
     write_records(predictions, results)
     summary = summarise(results, beam)

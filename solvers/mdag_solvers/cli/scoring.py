@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +18,7 @@ from mdag_solvers.cli.common import (
 )
 from mdag_solvers.cli.train import needs_training_extra
 from mdag_solvers.datasets.overlap import Wordings
-from mdag_solvers.datasets.reading import read_files
+from mdag_solvers.datasets.reading import Columns, read_files
 from mdag_solvers.evaluation.predictions import Prediction, predict
 from mdag_solvers.plugin.rows import Row
 from mdag_solvers.solving.host import Host
@@ -31,6 +32,32 @@ files_argument = click.argument("files", type=FILE, nargs=-1, required=True)
 seen_option = click.option(
     "--train", "seen", type=FILE, multiple=True, help="Training data, to tell seen wordings from unseen."
 )
+
+
+def _tolerance(_context: click.Context, _parameter: click.Parameter, text: str | None) -> float | None:
+    if text is None:
+        return None
+    with suppress(ValueError):
+        if 0 <= (share := float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)) < 1:
+            return share
+    raise click.BadParameter(f"{text!r} is no share from 0 to below 1, such as 0.01 or 1%")
+
+
+tolerance_option = click.option(
+    "--tolerance",
+    metavar="SHARE",
+    callback=_tolerance,
+    help="How far an answer may be off, as a share of the gold one: 0.01 or 1%. By default, the format's.",
+)
+
+
+def read_gold(
+    files: Sequence[Path], host: Host, encoding: str | None, columns: Columns, tolerance: float | None
+) -> list[Row]:
+    rows = read_files(files, host.formats.values(), encoding, columns)
+    if tolerance is None:
+        return rows
+    return [replace(row, tolerance=tolerance, has_chosen_tolerance=True) for row in rows]
 
 
 @contextmanager
@@ -54,9 +81,14 @@ def predict_in_parallel(rows: Sequence[Row], processes: Processes | None, **opti
 
 
 def wordings_of(
-    paths: Sequence[Path | str], host: Host, encoding: str | None, rows: Sequence[Row] = ()
+    paths: Sequence[Path | str],
+    host: Host,
+    encoding: str | None,
+    rows: Sequence[Row] = (),
+    columns: Columns | None = None,
 ) -> Wordings | None:
-    texts = [row.text for row in (*rows, *read_files(paths, host.formats.values(), encoding))]
+    text_column = {role: name for role, name in (columns or {}).items() if role == "text"}
+    texts = [row.text for row in (*rows, *read_files(paths, host.formats.values(), encoding, text_column))]
     return Wordings(texts) if texts else None
 
 
@@ -72,6 +104,13 @@ def figure(score: dict[str, Any]) -> tuple[str, str, str]:
         f"{low:.1%} to {high:.1%}",
         f"{score['correct']:,} of {score['rows']:,}",
     )
+
+
+def describe_matching(summary: dict[str, Any]) -> Iterator[str]:
+    for rule in summary["matching"]:
+        bounds = filter(None, [rule["absolute"], rule["relative"] and f"{100 * rule['relative']:g}%"])
+        within = " or ".join(map(str, bounds)) or "0"
+        yield f"{rule['rows']:,} rows are right if {rule['meaning']}, within {within}."
 
 
 def describe_summary(summary: dict[str, Any]) -> str:
@@ -96,11 +135,7 @@ def describe_summary(summary: dict[str, Any]) -> str:
             **summary["latency_ms"]
         )
     )
-    for rule in summary["matching"]:
-        relative = f" or {rule['relative']:.1%}" if rule["relative"] else ""
-        lines.append(
-            f"{rule['rows']:,} rows are right if {rule['meaning']}, within {rule['absolute']}{relative}."
-        )
+    lines += describe_matching(summary)
     if summary["without_gold"]:
         lines.append(f"{summary['without_gold']:,} rows have no readable gold answer, and count as wrong.")
     return "\n".join(lines)

@@ -13,6 +13,7 @@ from mdag_solvers.cli.common import (
     Result,
     base_url_option,
     beam_option,
+    column_option,
     encoding_option,
     language_option,
     load_host,
@@ -49,7 +50,10 @@ def _text(words: tuple[str, ...], encoding: str | None) -> str:
 @click.command(context_settings=_TAKES_TEXT)
 @click.argument("words", metavar="[TEXT]", nargs=-1)
 @click.option(
-    "--input", "source", type=FILE, help="Solve a file: JSON Lines, JSON, CSV, TSV, xlsx or plain text."
+    "--input",
+    "source",
+    type=FILE,
+    help="Solve a file: JSON Lines, JSON, CSV, TSV, xlsx, Parquet or plain text.",
 )
 @click.option(
     "--output",
@@ -70,6 +74,7 @@ def _text(words: tuple[str, ...], encoding: str | None) -> str:
 @model_option
 @base_url_option
 @beam_option
+@column_option
 @encoding_option
 @reports
 def solve(
@@ -83,6 +88,7 @@ def solve(
     model: str | None,
     base_url: str | None,
     beam: int,
+    columns: dict[str, str],
     encoding: str | None,
 ) -> Result | Solution:
     """Solve a word problem, or a file of them. TEXT may be - for standard input."""
@@ -103,7 +109,7 @@ def solve(
     refuse_overwriting([output], [source])
     refuse_overwriting([output and journal_of(output)], [source])
     host = load_host()
-    sheet = read_sheet(source, host.formats.values(), column, encoding)
+    sheet = read_sheet(source, host.formats.values(), column, encoding, columns)
     table = Csv(sheet, language) if (layout or suffix[1:]) == "csv" else JsonLines(sheet)
     try:
         counts = solve_sheet(sheet, table, output, choice, beam, host)

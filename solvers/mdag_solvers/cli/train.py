@@ -37,7 +37,7 @@ def _option(assignment: str) -> tuple[str, Any]:
         raise click.BadParameter(f"{assignment!r} is not NAME=VALUE", param_hint="--set")
     try:
         return name, json.loads(value)
-    except ValueError:
+    except (ValueError, RecursionError):
         return name, value
 
 

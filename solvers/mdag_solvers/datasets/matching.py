@@ -25,13 +25,17 @@ def is_close(value: Value, gold: Fraction, tolerance: float = 0.0) -> bool:
     return abs(number - gold) <= max(ABSOLUTE_TOLERANCE, Fraction(relative) * abs(gold))
 
 
+def _is_right(value: Value, gold: Fraction, row: Row) -> bool:
+    if not row.has_chosen_tolerance:
+        return is_close(value, gold, row.tolerance)
+    return abs(to_fraction(value) - gold) <= Fraction(str(max(row.tolerance, _FLOAT_TOLERANCE))) * abs(gold)
+
+
 def pick(values: Sequence[Value], row: Row) -> list[int] | None:
     """Return the place of a different value for each gold value, or None if one is missing."""
     places: list[int] = []
     for gold in row.answers:
-        close = [
-            i for i, value in enumerate(values) if i not in places and is_close(value, gold, row.tolerance)
-        ]
+        close = [i for i, value in enumerate(values) if i not in places and _is_right(value, gold, row)]
         if not close:
             return None
         places.append(min(close, key=lambda index: abs(to_fraction(values[index]) - gold)))

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from mdag import DataError, MdagError
-from mdag.errors import listing
+from mdag.errors import listing, quote, suggest
 from mdag_solvers.datasets.numbers import decimal_mark, parse_answers
 from mdag_solvers.plugin.rows import DataFormat, Row
-from mdag_solvers.support.files import read_records
-from mdag_solvers.support.files.records import Record
+from mdag_solvers.support.files import files_in, read_records
+from mdag_solvers.support.files.records import Record, field_name
 
 # The columns of users' own data, each by the names that it may have.
 TEXT = (
@@ -33,37 +33,67 @@ LABEL = ("program", "equation", "equations", "expression", "formula", "算式", 
 ANSWER = ("answer", "answers", "ans", "result", "答案")
 ID = ("id", "编号")
 TYPE = ("type", "category", "类型")
+COLUMN_ROLES = {"text": TEXT, "answer": ANSWER, "equation": LABEL, "id": ID, "type": TYPE}
+Columns = Mapping[str, str]  # the name of a column, by its role
 
 
-def read_rows(path: Path, formats: Iterable[DataFormat], encoding: str | None = None) -> list[Row]:
+def read_rows(
+    path: Path, formats: Iterable[DataFormat], encoding: str | None = None, columns: Columns | None = None
+) -> list[Row]:
     """Return one row for each record of a file. One that can't be read has a `fault`."""
-    return [row for row, _ in read_with_records(path, formats, encoding)]
+    return [row for row, _ in read_with_records(path, formats, encoding, columns)]
+
+
+def _with_roles(record: Record, columns: Columns) -> Record:
+    """Keep a record's field for each role, under the name by which the formats know it."""
+    fields = {
+        "question" if role == "text" else role: _first(
+            record.fields, [field_name(columns[role])] if role in columns else names
+        )
+        for role, names in COLUMN_ROLES.items()
+    }
+    return record._replace(fields={name: value for name, value in fields.items() if value is not None})
+
+
+def _check_columns(path: Path, records: list[Record], columns: Columns) -> None:
+    headings = dict.fromkeys(heading for record in records for heading in record.headings)
+    for name in columns.values():
+        if field_name(name) not in map(field_name, headings):
+            raise DataError(f"{path} has no column {quote(name)}", hint=suggest(name, headings))
 
 
 def read_with_records(
-    path: Path, formats: Iterable[DataFormat], encoding: str | None = None
+    path: Path, formats: Iterable[DataFormat], encoding: str | None = None, columns: Columns | None = None
 ) -> list[tuple[Row, Record]]:
     ranked = sorted(formats, key=lambda known: -len(known.fields))
+    text_names = (*TEXT, *map(field_name, (columns or {}).values()))
 
     def is_header(names: Collection[str]) -> bool:
-        return any(name in names for name in TEXT) or any(set(f.fields) <= set(names) for f in ranked)
+        return any(name in names for name in text_names) or any(set(f.fields) <= set(names) for f in ranked)
 
-    records = read_records(path, is_header, encoding)
-    if not any(is_header(record.fields) for record in records):
-        found = records[0].fault or f"its fields are {listing(records[0].fields)}"
-        raise DataError(f"{path}: no row has a field `text`; on {records[0].place}, {found}")
+    as_read = records = read_records(path, is_header, encoding)
+    if columns:
+        _check_columns(path, records, columns)
+        records = [_with_roles(record, columns) for record in records]
+    if not any("question" in record.fields if columns else is_header(record.fields) for record in records):
+        found = as_read[0].fault or f"its fields are {listing(as_read[0].fields)}"
+        hint = "Name the column of problems with --column text=NAME."
+        raise DataError(f"{path}: no row has a field `text`; on {as_read[0].place}, {found}", hint=hint)
     mark = decimal_mark((_first(record.fields, ANSWER) for record in records), records[0].delimiter)
-    return [(_row(record, ranked, mark), record) for record in records]
+    return [(_row(record, ranked, mark), whole) for record, whole in zip(records, as_read, strict=True)]
 
 
 def read_files(
-    paths: Iterable[Path | str], formats: Collection[DataFormat], encoding: str | None = None
+    paths: Iterable[Path | str],
+    formats: Collection[DataFormat],
+    encoding: str | None = None,
+    columns: Columns | None = None,
 ) -> list[Row]:
-    """Return the rows of several files, each row's place naming its file."""
+    """Return the rows of several files or folders, each row's place naming its file."""
     return [
         replace(row, place=f"{path} {row.place}")
-        for path in paths
-        for row in read_rows(Path(path), formats, encoding)
+        for path in files_in(map(Path, paths))
+        for row in read_rows(path, formats, encoding, columns)
     ]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from mdag import Call, DataError, Graph, MdagError, lower
 from mdag_operators import Registry
 from mdag_solvers.datasets.labels import parse_label
-from mdag_solvers.datasets.matching import matches
+from mdag_solvers.datasets.matching import ABSOLUTE_TOLERANCE, matches
 from mdag_solvers.datasets.overlap import Wordings
 from mdag_solvers.generators.generating import answer_text
 from mdag_solvers.plugin.rows import Row
@@ -73,6 +73,7 @@ def predict(
                     "rank": rank,
                     "rule": row.rule,
                     "tolerance": row.tolerance,
+                    "absolute_tolerance": 0.0 if row.has_chosen_tolerance else float(ABSOLUTE_TOLERANCE),
                     "type": row.type or None,
                     "operations": _operations(row, host.operators),
                     "seen": None if seen is None else seen.likeness(row.text) is not None,

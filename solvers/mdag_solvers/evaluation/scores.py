@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from mdag_solvers.datasets.matching import ABSOLUTE_TOLERANCE, RULES
+from mdag_solvers.datasets.matching import RULES
 from mdag_solvers.evaluation.predictions import Prediction
 
 _Z = statistics.NormalDist().inv_cdf(0.975)
@@ -46,18 +46,18 @@ def _size(prediction: Prediction) -> str | int | None:
 
 def summarise(predictions: Sequence[Prediction], beam: int) -> dict[str, Any]:
     seconds = sorted(p["seconds"] for p in predictions)
-    rules = Counter((p["rule"], p["tolerance"]) for p in predictions)
+    rules = Counter((p["rule"], p["absolute_tolerance"], p["tolerance"]) for p in predictions)
     return accuracy(predictions) | {
         "without_gold": sum(not p["gold"] for p in predictions),
         "matching": [
             {
                 "rule": rule,
                 "meaning": RULES[rule],
-                "absolute": float(ABSOLUTE_TOLERANCE),
+                "absolute": absolute,
                 "relative": relative,
                 "rows": n,
             }
-            for (rule, relative), n in rules.items()
+            for (rule, absolute, relative), n in rules.items()
         ],
         "top_k": {
             str(k): sum(0 < (p["rank"] or 0) <= k for p in predictions) / len(predictions)

@@ -8,6 +8,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from mdag_solvers.support.terminal import printable
+
 _LOG_EVERY = 60  # seconds between lines, where there is no terminal to draw a bar on
 
 
@@ -17,7 +19,7 @@ def is_first_process() -> bool:
 
 def note(message: str) -> None:
     if is_first_process():
-        print(message, file=sys.stderr, flush=True)
+        print(printable(message), file=sys.stderr, flush=True)
 
 
 @contextmanager

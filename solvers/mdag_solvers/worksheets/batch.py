@@ -15,6 +15,7 @@ from mdag_solvers.solving.chain import SolverChoice
 from mdag_solvers.solving.host import Host
 from mdag_solvers.solving.rows import solve_rows
 from mdag_solvers.support.progress import note, progress_bar
+from mdag_solvers.support.terminal import printable
 from mdag_solvers.worksheets.journal import resuming
 from mdag_solvers.worksheets.layouts import Csv, JsonLines, Outcome
 from mdag_solvers.worksheets.sheet import Sheet
@@ -28,6 +29,7 @@ def solve_sheet(
     # Progress files store these digests, so the spelling of what goes into them is fixed.
     options = "Choice(solver={!a}, model={!a}, base_url={!a})".format(*choice)
     settings = f"({options}, {beam}, {layout.header!a}, {sheet.marked!a}, {sheet.decimal_mark!a})"
+    settings += ascii(sorted(sheet.columns.items())) if sheet.columns else ""
     digests = [
         hashlib.blake2b(
             f"({settings}, {record.fields!a}, {record.fault!a})".encode(), digest_size=8
@@ -57,6 +59,8 @@ def solve_sheet(
             except OSError as error:
                 raise DataError(f"can't write {output}: {error.strerror}") from error
             for _, content, _, _ in results(0):
+                if stream.isatty():
+                    content = printable(content.decode().replace("\r\n", "\n")).encode()
                 stream.write(content)
                 stream.flush()
     else:

@@ -7,6 +7,7 @@ CRC-32 of what was written. Rows are kept for as long as both still hold.
 from __future__ import annotations
 
 import json
+import shutil
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -42,7 +43,7 @@ def _finished(output: Path, digests: Iterable[str]) -> list[Entry]:
                 entry = Entry(*json.loads(line))
                 if entry.digest != digest or zlib.crc32(file.read(entry.size)) != entry.crc:
                     break
-            except (ValueError, TypeError):  # the line that the interrupt cut
+            except (ValueError, TypeError, RecursionError):  # the line that the interrupt cut
                 break
             entries.append(entry)
     return entries
@@ -55,9 +56,17 @@ class Output:
         self._path, self._stack = path, stack
         self.kept = _finished(path, digests)
         self._files: tuple[BinaryIO, BinaryIO] | None = None
+        self._target = path.resolve()
+        self._old = self._target.with_name(f".{self._target.name}.old")
+        self._has_old = False
 
     def _open(self) -> tuple[BinaryIO, BinaryIO]:
         self._path.parent.mkdir(parents=True, exist_ok=True)
+        if not self.kept and self._path.is_file():  # set aside, in case the new one can't be written
+            self._target.replace(self._old)
+            self._has_old = True
+            self._target.touch()
+            shutil.copymode(self._old, self._target)
         file = self._stack.enter_context(self._path.open("ab"))
         journal = self._stack.enter_context(journal_of(self._path).open("wb"))
         journal.write(_HEAD + b"".join(json.dumps(entry).encode() + b"\n" for entry in self.kept))
@@ -79,14 +88,32 @@ class Output:
         self._stack.close()
         journal_of(self._path).unlink()
 
+    def restore_old(self) -> None:
+        if self._has_old:
+            self._old.replace(self._target)
+            journal_of(self._path).unlink(missing_ok=True)
+
+    def drop_old(self) -> None:
+        self._old.unlink(missing_ok=True)
+
 
 @contextmanager
 def resuming(path: Path, digests: Iterable[str]) -> Iterator[Output]:
-    """Open an output for rows with these digests. The journal goes once the block ends without an error."""
+    """Open an output for rows with these digests. The journal goes once the block ends without an error.
+
+    If a write fails, as on a full disk, a file that was there before is put back.
+    """
+    stack = ExitStack()
     try:
-        with ExitStack() as stack:
-            output = Output(path, digests, stack)
-            yield output
-            output.finish()
+        output = Output(path, digests, stack)
+        try:
+            with stack:
+                yield output
+                output.finish()
+        except OSError:
+            output.restore_old()
+            raise
+        finally:
+            output.drop_old()
     except OSError as error:
         raise DataError(f"can't write {path}: {error.strerror or error}") from error

@@ -16,6 +16,7 @@ from mdag_solvers.explaining.rendering import plain
 from mdag_solvers.marking.marks import Mark
 from mdag_solvers.solving.solution import Solution
 from mdag_solvers.support.files.records import Record
+from mdag_solvers.support.terminal import printable
 from mdag_solvers.worksheets.sheet import Sheet
 
 _RESULTS = (
@@ -60,7 +61,7 @@ class JsonLines:
             )
             result |= {"student_answer": cell if is_plain else _text(cell)}
             result |= {"mark": outcome.mark.verdict, "reason": outcome.mark.reason or None}
-        return json.dumps(result, ensure_ascii=False, allow_nan=False) + "\n"
+        return printable(json.dumps(result, ensure_ascii=False, allow_nan=False)) + "\n"
 
 
 def _text(cell: Any) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mdag import DataError
 from mdag.errors import quote, suggest
 from mdag_solvers.datasets.numbers import decimal_mark
-from mdag_solvers.datasets.reading import ANSWER, read_with_records
+from mdag_solvers.datasets.reading import ANSWER, Columns, read_with_records
 from mdag_solvers.marking.marks import Mark, mark
 from mdag_solvers.plugin.rows import DataFormat, Row
 from mdag_solvers.solving.solution import Solution
@@ -34,19 +34,24 @@ class Sheet(NamedTuple):
     headings: dict[str, str]
     marked: str | None
     decimal_mark: str
+    columns: Columns
 
     def mark(self, row: Row, record: Record, solution: Solution) -> Mark | None:
         if self.marked is None:
             return None
-        key = () if self.marked in ANSWER else row.answers
+        key = () if self.marked in (*ANSWER, field_name(self.columns.get("answer", ""))) else row.answers
         return mark(record.fields.get(self.marked), solution, key=key, decimal_mark=self.decimal_mark)
 
 
 def read_sheet(
-    path: Path, formats: Collection[DataFormat], column: str | None, encoding: str | None = None
+    path: Path,
+    formats: Collection[DataFormat],
+    column: str | None,
+    encoding: str | None = None,
+    columns: Columns | None = None,
 ) -> Sheet:
     """Read a file. With no `column`, one that is named like `student answer` is marked."""
-    rows = read_with_records(path, formats, encoding)
+    rows = read_with_records(path, formats, encoding, columns)
     headings: dict[str, str] = {}
     for _, record in rows:
         headings.update(
@@ -58,4 +63,4 @@ def read_sheet(
     if marked is not None and marked not in headings:
         raise DataError(f"{path} has no column {quote(column)}", hint=suggest(str(column), headings.values()))
     cells = (record.fields.get(marked or "") for _, record in rows)
-    return Sheet(rows, headings, marked, decimal_mark(cells, rows[0][1].delimiter))
+    return Sheet(rows, headings, marked, decimal_mark(cells, rows[0][1].delimiter), columns or {})

@@ -141,3 +141,48 @@ def test_a_crashing_solvers_rows_count_as_wrong(cli_json, tmp_path, write_rows):
     report = cli_json("eval", write_rows(tmp_path / "exam.jsonl", rows), "--solver", "adder")
     assert (report["rows"], report["correct"], report["accuracy"]) == (3, 1, 1 / 3)
     assert (report["by_status"]["error"]["rows"], report["by_status"]["error"]["correct"]) == (2, 0)
+
+
+def test_a_folder_of_parquet_with_unusual_columns(cli, cli_json, tmp_path):
+    import pyarrow.parquet
+
+    (tmp_path / "set/data").mkdir(parents=True)
+    (tmp_path / "set/README.txt").write_text("About this set")
+    for name, prompt, gold in (("a", "Pool 2 and 3.", "It is 5.\n#### 5"), ("b", "Pool 4 and 4.", "9")):
+        table = pyarrow.table({"Prompt": [prompt], "Gold": [gold], "question": ["unrelated"]})
+        pyarrow.parquet.write_table(table, tmp_path / f"set/data/{name}.parquet")
+    arguments = ("eval", tmp_path / "set", "--solver", "adder", "--column", "text=prompt", "--column")
+    report = cli_json(*arguments, "answer=Gold")
+    assert (report["rows"], report["correct"]) == (2, 1)
+    assert "Did you mean Gold?" in cli(*arguments, "answer=Goal", status=1).stderr
+    assert "ROLE=NAME" in cli(*arguments, "Gold", status=2).stderr
+    (tmp_path / "set/data/a.parquet").write_bytes(b"PAR1 cut short")
+    assert "damaged Parquet" in cli(*arguments, "answer=Gold", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("tolerance", "share", "correct"), [("0", 0, 0), ("0.001", 0.001, 1), ("2%", 0.02, 2)]
+)
+def test_the_tolerance_is_used_and_recorded(cli_json, tmp_path, write_rows, tolerance, share, correct):
+    rows = write_rows(
+        tmp_path / "rows.jsonl", [{"text": "10/3", "answer": 3.3333}, {"text": "99 + 2", "answer": 100}]
+    )
+    report = cli_json("eval", rows, "--tolerance", tolerance, "--predictions", tmp_path / "out.jsonl")
+    assert (report["correct"], report["matching"][0]["relative"], report["matching"][0]["absolute"]) == (
+        correct,
+        share,
+        0,
+    )
+    assert json.loads((tmp_path / "out.jsonl").read_text().splitlines()[0])["tolerance"] == share
+
+
+@pytest.mark.parametrize(
+    ("named", "compared"), [((), ["bundled", "llm"]), (("--solver", "adder"), ["adder", "llm"])]
+)
+def test_compare_takes_a_server(cli_json, exam, monkeypatch, named, compared):
+    urls = []
+    spec = SolverSpec("llm", None, connect=lambda url, model: urls.append(url) or Always("mul"))
+    monkeypatch.setitem(default_host().solvers, "llm", spec)
+    url = f"http://127.0.0.1:9/{len(named)}"  # never called: the connection is the scripted one above
+    report = cli_json("compare", exam, *named, "--base-url", url)
+    assert ([*report["solvers"]], urls, report["solvers"]["llm"]["correct"]) == (compared, [url], 2)

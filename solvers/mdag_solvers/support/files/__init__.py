@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from mdag import DataError
 from mdag_solvers.support.files.decoding import decode, lines_of
 from mdag_solvers.support.files.json_records import json_records, looks_like_json
+from mdag_solvers.support.files.parquet import parquet_records
 from mdag_solvers.support.files.records import IsHeader, Record
 from mdag_solvers.support.files.tables import delimited_records, workbook_records
 
@@ -17,6 +20,30 @@ _FOREIGN = {
     b"\x1f\x8b": "compressed; unpack it first",
     b"{\\rtf": "rich text; save it as plain text",
 }
+
+
+_SUFFIXES = {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".parquet", ".txt"}
+_NO_DATA = re.compile(r"(?i)[.~]|readme|licen[cs]e|notice|dataset_(?:infos?|dict)\.json|state\.json")
+
+
+def files_in(paths: Iterable[Path]) -> list[Path]:
+    """Put in the place of each folder its data files, and those of its subfolders, in order of name."""
+    files: list[Path] = []
+    for path in paths:
+        found = [path]
+        if path.is_dir():
+            inside = (
+                file
+                for file in sorted(path.rglob("*"))
+                if file.suffix.lower() in _SUFFIXES and file.is_file()
+            )
+            found = [file for file in inside if not any(map(_NO_DATA.match, file.relative_to(path).parts))]
+        if not found:
+            raise DataError(
+                f"{path} holds no data files", hint=f"These are read: {' '.join(sorted(_SUFFIXES))}."
+            )
+        files += found
+    return files
 
 
 def read_bytes(path: Path) -> bytes:
@@ -37,7 +64,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 
 
 def read_records(path: Path, is_header: IsHeader, encoding: str | None = None) -> list[Record]:
-    """Read JSON, JSON Lines, CSV, TSV, xlsx, or plain text with a problem a line."""
+    """Read JSON, JSON Lines, CSV, TSV, xlsx, Parquet, or plain text with a problem a line."""
     content = read_bytes(path)
     try:
         records = parse_records(content, path.suffix.lower(), is_header, encoding)
@@ -53,6 +80,8 @@ def parse_records(
 ) -> list[Record]:
     if content.startswith(b"PK\x03\x04"):
         return workbook_records(content, is_header)
+    if content.startswith(b"PAR1") and (suffix == ".parquet" or content.endswith(b"PAR1")):
+        return parquet_records(content)
     for magic, kind in _FOREIGN.items():
         if content.startswith(magic):
             raise DataError(f"it is {kind}")
@@ -63,10 +92,11 @@ def parse_records(
         return json_records(text)
     if (table := delimited_records(text, is_header)) is not None:
         return table
-    if suffix in (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx"):
+    if suffix in (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".parquet"):
         raise DataError(
             f"it is neither JSON nor a table with a column of problems; it starts {text.strip()[:60]!r}",
-            hint="Give the table a header row with a column `text`, or use .txt for a problem a line.",
+            hint="Give the table a header row with a column `text`, or name one with --column. "
+            "Use .txt for a problem a line.",
         )
     return [
         Record.of(f"line {n}", {"text": line.rstrip()})

@@ -13,6 +13,8 @@ from mdag_solvers.support.files.records import Record
 
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
 _COMMENT = re.compile(r"^(?:#|//).*", re.MULTILINE)
+MAX_DEPTH = 50
+_TOO_DEEP = f"it is nested more than {MAX_DEPTH} deep"
 _GAP = re.compile(r"[\s,]*")
 
 
@@ -34,7 +36,7 @@ def json_records(text: str) -> list[Record]:
     except (ValueError, RecursionError) as error:
         lines = lines_of(text)
         if text.lstrip().startswith("[") or not any(re.match(r"\{.*\}\s*$", line) for line in lines):
-            raise DataError(f"it is not valid JSON: {error}") from error
+            raise DataError(_fault(error, str(error))) from error
         return [_line_record(number, line) for number, line in enumerate(lines, 1) if line.strip()]
     if len(values) == 1 and (items := _items(values[0][1])) is not None:
         return [_record(f"record {number}", item) for number, item in enumerate(items, 1)]
@@ -60,14 +62,29 @@ def _items(value: Any) -> list[Any] | None:
     return value if isinstance(value, list) else None
 
 
+def _fault(error: Exception, reason: str) -> str:
+    return _TOO_DEEP if isinstance(error, RecursionError) else f"it is not valid JSON: {reason}"
+
+
 def _line_record(number: int, line: str) -> Record:
     try:
         return _record(f"line {number}", _DECODER.decode(line.strip().removesuffix(",")))
     except (ValueError, RecursionError) as error:
-        return Record(f"line {number}", {}, f"it is not valid JSON: {getattr(error, 'msg', error)}")
+        return Record(f"line {number}", {}, _fault(error, getattr(error, "msg", str(error))))
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(MAX_DEPTH):
+        inner = (v.values() if isinstance(v, dict) else v for v in level if isinstance(v, dict | list))
+        if not (level := [item for items in inner for item in items]):
+            return False
+    return True
 
 
 def _record(place: str, value: Any) -> Record:
+    if _is_too_deep(value):
+        return Record(place, {}, _TOO_DEEP)
     if isinstance(value, dict | str):
         return Record.of(place, value if isinstance(value, dict) else {"text": value})
     return Record(place, {}, "it is not a JSON object")
