@@ -85,6 +85,10 @@ def test_what_only_looks_like_a_label_stays(text):
     assert (question.whole.text, question.parts, question.options) == (text, [], {})
 
 
+def test_text_that_was_split_into_tokens_is_joined():
+    assert read_question("Al 's hat is $ 5 , or 10 % more .").whole.text == "Al's hat is $5, or 10% more."
+
+
 PENS = "A box holds 12 pens. How many pens are in 7 boxes?"
 
 
