@@ -12,6 +12,7 @@ _DOUBTS = {
         r"\b(?:a few|several|a couple|a handful|a bunch of|dozens of|hundreds of|thousands of|lots of)\b"
         r"(?<!after a few)(?<!half dozens of)"
         r"(?! (?:of )?(?:\d|\w+ (?:later|ago|earlier|after|before)|friends|different|kinds|types))"
+        r"|\b(?:about|around) \d+ ?(?:to|-) ?\d"
         r"|\b(?<![.$])(?:\d+|one|two|three|four|five|six) or (?:\d+|two|three|four|five|six|seven|so)\b"
         r"(?! (?:more|less|fewer))"
         rf"|(?<![十百千万第\d])(?:一两|[两二]三|三[四五]|四五|五六|六七|七八|八九)[十百千]?(?:{_COUNTED})"

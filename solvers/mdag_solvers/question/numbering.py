@@ -7,7 +7,7 @@ import re
 from mdag_solvers.question.passage import Edit, Passage
 
 _NUMERAL = "[一二三四五六七八九十]{1,3}"
-_NO_SIGN_NEXT = r"(?!\s*(?:[+*/×÷^=:]|- |x ?[\d(]))"  # (3) + 4 is a sum
+_NO_SIGN_NEXT = r"(?!\s*(?:[+*/×÷^=:]|- |x ?[\d(])|-[\d.]+\Z)"  # (3) + 4 is a sum
 _MARK_WORDS = r"(?:marks?|mks?|points?|pts?|分)"
 _MARKS = (
     rf"[(\[] ?(?:total(?: for question \d+)?(?: is|:)? ?|本小?题(?:满分|共)?|满分|共)?\d{{1,2}}"
@@ -34,7 +34,7 @@ _ITEM_STYLES = (
     # 1.  2b)  (3)  3(a)
     r"\d{1,3}[a-z]?\.(?:(?=\s)|(?![\d.]|\(\d+\)))(?! ?\.)",
     rf"\d{{1,3}}[a-z]?\){_NO_SIGN_NEXT}|\d{{1,3}} ?\((?:[a-h]|i{{1,3}}|iv)\)(?= +[a-z\d]{{2}}| +a )",
-    rf"[(\[]\d{{1,3}}[a-z]?[)\]]{_NO_SIGN_NEXT}(?![(\d]\d*(?![\d\u4e00-\u9fff])|-|[a-z]\b(?! [a-z]{{2}}))",
+    rf"[(\[]\d{{1,3}}[a-z]?[)\]]{_NO_SIGN_NEXT}(?!\(-?[\d.]+\)|[!²³])",
     r"\d{1,3}(?:\.\d{1,2})?[a-z]?(?::|\.| +[-—]) +(?=(?-i:[A-Z](?:[a-z]| [a-z]{2})))"
     r"|\d{1,3}:(?= ?[\u4e00-\u9fff])",
     rf"\d{{1,3}}(?:\.\d{{1,2}})? +(?={_SENTENCE})",

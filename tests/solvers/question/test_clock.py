@@ -23,6 +23,7 @@ from hypothesis import strategies as st
         ("23:35 + 1 h 50 min = ?", "01:25"),
         ("Write 7:25 pm using the 24-hour clock.", "19:25"),
         ("下午三点半开始大扫除，打扫了40分钟，几点结束？", "下午4:10"),
+        ("How long is it from quarter to nine to ten past eleven?", "145"),
         ("从三点半到五点是多少分钟？", "90"),
     ],
 )

@@ -14,14 +14,14 @@ from mdag_solvers.question.terms import Term, apply, value_of, written
 STARTS = re.compile(
     r"(?i)\b(?:start|beg[iau]n|commenc|leav|left|set(?:s|ting)? (?:off|out|sail)|clocks? in|depart|open"
     r"|t(?:ake|akes|ook) off|kick"
-    r"|(?:go|goes|went|put|puts)(?: \w+){0,2} in\b|to bed|asleep|get up)|开始|出发|起飞|开门|入睡"
+    r"|(?:go|goes|went|put|puts)(?: \w+){0,2} in\b|to bed|asleep|get up)|开始|出[发门]|起飞|开门|入睡"
     r"|睡觉|上[课班]|发车"
 )
 ENDS = re.compile(
     r"(?i)\b(?:end|finish|arriv|reach|clos|land|dock|clocks? out|over\b|done|ready|w[ao]ke|stop"
     r"|final|out\b|be at"
     r"|be there|by\b"
-    r"|g[eo]ts? (?:to|there|home|back)|return)|结束|到[达家校站]|[赶回]到|关门|下[课班]|醒|起床|完"
+    r"|g[eo]ts? (?:to|there|home|back)|return)|结束|到[达家校站学]|[赶回]到|关门|下[课班]|醒|起床|完"
 )
 STAYS = re.compile(r"(?i)\b(?:wait|stay|until|stopp?(?:ed|s)? for|spen[dt])|等|停")
 _NOW = re.compile(r"(?i)\bnow\b|现在")

@@ -84,8 +84,10 @@ def _english(text: str) -> Iterator[Time]:
         minute = int(match["minute"] or match["dotted"] or (match["military"] or "")[2:] or 0)
         if match["way"]:
             is_past = match["way"].lower() == "past"
-            if not is_past and not re.search(
-                r"(?i)\b(?:at|is|was|it's|until|by|to) \Z", text[: match.start()]
+            if (
+                not is_past
+                and match["offset"] != "quarter"
+                and not re.search(r"(?i)\b(?:at|is|was|it's|until|by|to) \Z", text[: match.start()])
             ):
                 continue  # "from five to eleven"
             minute = (_MINUTES.get((match["offset"] or "").lower()) or int(match["counted"])) * (

@@ -10,6 +10,7 @@ _BRACKETED_MIXED = re.compile(r"(?<![\d./^])(\d+)\((\d+/\d+)\)")
 _PERCENT_CHANGE = re.compile(r"(\d+(?:\.\d+)?) ?([-+]) ?([\d.]+%)")
 _DECIMAL_AND_BRACKET = re.compile(r"(\d+\.\d+)\((\d+)\)")
 _DIVISOR_AND_BRACKET = re.compile(r"÷ ?[\d.]+\(|(?<![\d.])(?!1/)\d+/\d+\([^a-z]*\Z")
+_NEGATIVE_SQUARED = re.compile(r"(?<![\d)])-[\d.]+(?: squared|的平方)")
 _SAYS_RECURRING = re.compile("(?i)recurring|repeating|fraction|循环|分数")
 
 
@@ -24,6 +25,8 @@ def settled(clause: str, text: str, is_chinese: bool) -> tuple[str, bool]:
     >>> settled("80 + 15%", "What is $80 + 15%?", False), settled("6 ÷ 2(1+2)", "", False)
     (('80 × (1 + 15%)', False), ('6 ÷ 2(1+2)', True))
     """
+    if _NEGATIVE_SQUARED.search(text):
+        return re.sub(r"(?<![\d)])(-[\d.]+)\^2", r"(\1)^2", clause), True
     if _BRACKETED_MIXED.search(clause):
         return with_mixed_numbers(clause), not is_chinese
     if (match := _PERCENT_CHANGE.fullmatch(clause)) and float(match[1]) > 1:

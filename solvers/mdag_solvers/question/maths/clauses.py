@@ -19,9 +19,13 @@ _NOT_PLAIN_DIGITS = re.compile(r"(?i)[a-df-wyz一-鿿]|\d[, ]\d{3}")
 _SPACED_THOUSANDS = re.compile(r"(?<![\d.])\d{1,3}(?: \d{3})+(?![\d/])")
 _BREAK = re.compile(
     r"(?i)[;；，。？]|\. |\? (?=[a-z]{2})|(?<=\D),|,(?=\D)|[()\[\]]"
-    r"|(?<=\b(?:for|ind) [a-z])(?::| (?=\d))|(?<=[求数][a-z]):"  # solve for y: …
     r"|\b(?:and|when|where|if|given|with|such that|then|so|for|at)\b|已知|如果|那么|[当时则若且求和]"
 )
+_ASKED_LETTERS = re.compile(  # "solve for x and y: …"
+    r"(?i)((?:\b(?:for|find|of|is) |[求数])[a-z](?:(?:, ?| and |[，、和])[a-z])*)"
+    r"(?: ?:(?![^:]*=[^:]*:)| ?: (?=.*:.*:)| (?=\d))"
+)
+_RUN_ON = re.compile(r"(=[^=;]*?\d) (?=\d*[a-z]\b(?! \d)[^=;]*=)")  # x + y = 7 x - y = 1
 _LAST_BLANK = re.compile(r"(?:=|是|为|等于) ?(?:多少|几|_+|\( \)|[□☐?？])(?! ?[-+*/×÷=])")
 _BLANK = re.compile(r"_+|\( \)|\[ ?\]|[□☐]|\?(?= ?[-+*/×÷=])|(?<=[-+*/×÷] )\?|(?<=[-+*/×÷])\?")
 _WORD_FOR_A_BLANK = re.compile(
@@ -96,6 +100,7 @@ def read_clauses(passage: Passage, signatures: Signatures) -> list[str]:
         return []
     text = SIGN_OF_ROOT.sub(" ", ASIDES.sub(" ", _in_digits(passage))).replace("  ", " ")
     if re.search(r"=|等于|equals \d", text):
+        text = _RUN_ON.sub(r"\1; ", _ASKED_LETTERS.sub(r"\1; ", text))
         text = _WORD_FOR_A_BLANK.sub(" _", text).replace("的 _", " × _")
     else:
         text = re.sub(

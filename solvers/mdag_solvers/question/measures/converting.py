@@ -10,7 +10,7 @@ from mdag import DataError
 from mdag_solvers.question.forms import AnswerForm
 from mdag_solvers.question.measures.factors import factor
 from mdag_solvers.question.measures.mentions import Mention
-from mdag_solvers.question.measures.table import Unit
+from mdag_solvers.question.measures.table import SIGN_OF_CURRENCY, Unit
 from mdag_solvers.question.passage import Edit, Passage
 from mdag_solvers.question.task import Task
 from mdag_solvers.question.terms import apply
@@ -60,6 +60,8 @@ def _lone_amount(passage: Passage, mentions: Sequence[Mention]) -> str | None:
 
 
 def _describe(unit: Unit, per: Unit | None, is_chinese: bool) -> str:
+    if per is None and unit.name in SIGN_OF_CURRENCY and not is_chinese:
+        return SIGN_OF_CURRENCY[unit.name]
     if per is None:
         return unit.word(is_chinese)
     return f"{unit.chinese}/{per.chinese}" if is_chinese else f"{unit.english} per {per.name}"

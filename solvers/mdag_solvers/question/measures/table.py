@@ -108,6 +108,7 @@ CURRENCY_SIGNS = {
     "¥": "yuan",
     "￥": "yuan",
 }
+SIGN_OF_CURRENCY = {"dollar": "$", "euro": "€", "pound": "£", "rupee": "₹"}
 MONEY = frozenset(UNITS[name].family for name in CURRENCY_SIGNS.values())
 CALENDAR = frozenset({"day", "week", "fortnight", "month", "year", "decade", "century"})
 US_UNITS = frozenset(

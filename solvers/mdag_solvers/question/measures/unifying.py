@@ -10,13 +10,12 @@ from typing import NamedTuple
 from mdag_solvers.question.cues import read_cues
 from mdag_solvers.question.measures.factors import converted, factor
 from mdag_solvers.question.measures.mentions import Mention
-from mdag_solvers.question.measures.table import CALENDAR, CURRENCY_SIGNS, MONEY, raised
+from mdag_solvers.question.measures.table import CALENDAR, MONEY, SIGN_OF_CURRENCY, raised
 from mdag_solvers.question.measures.targets import Targets, choose_targets, target_of
 from mdag_solvers.question.passage import Edit, Passage
 from mdag_solvers.question.terms import ANSWER, Term, value_of, written
 from mdag_solvers.question.units import singular
 
-_SIGNS = {name: sign for sign, name in reversed(CURRENCY_SIGNS.items())}
 _ASKS_FOR = {
     "length": (
         r"how (?:much )?(?:long|far|tall|high|wide|deep|short)|length|distance|perimeter|height"
@@ -42,8 +41,8 @@ def _rewritten(passage: Passage, mention: Mention, targets: Targets) -> Edit:
     if passage.is_chinese:
         words = number + unit.chinese + (f"/{per.chinese}" if per else "")
         return Edit(mention.start, mention.end, words, term)
-    if number and unit.name in _SIGNS:
-        words = _SIGNS[unit.name] + number
+    if number and unit.name in SIGN_OF_CURRENCY:
+        words = SIGN_OF_CURRENCY[unit.name] + number
     elif re.search(r"\w-[a-z]+\Z", passage.text[mention.start : mention.end]):  # a 15-pound bag
         words = f"{number}-{singular(unit.english)}"
     else:
