@@ -15,15 +15,18 @@ from mdag_solvers.question.forms import AnswerForm
 from mdag_solvers.question.units import singular
 
 CURRENCIES = ("$", "€", "£", "₹")
+_LARGEST_SHARE = 10
 _CHINESE_PERIODS = ((5, "凌晨"), (12, "上午"), (13, "中午"), (18, "下午"), (24, "晚上"))
 
 
 def percent_scale(run: Execution) -> int:
     """Return 1 if a run's answer counts percent, as it does after a step "× 100", and 100 for a share."""
+    if any(abs(to_fraction(answer.value)) > _LARGEST_SHARE for answer in run.answers):
+        return 1
     program = run.equations or run.program
     if isinstance(program, EquationSet):
         return 1 if any(100 in side.postfix for side in program.sides) else 100
-    return 1 if any(step.operator == "mul" and 100 in step.operands for step in program.operations) else 100
+    return 1 if any(step.operator != "div" and 100 in step.operands for step in program.operations) else 100
 
 
 def _clock(minutes: int, style: str, language: str) -> str:

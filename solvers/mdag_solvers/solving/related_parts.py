@@ -16,7 +16,7 @@ _SAME_WORKING = "another part got the same working"
 def repeats(solution: Solution, other: Solution) -> bool:
     """A solver that gives two questions one working has not told them apart."""
     workings = [
-        [step.text for step in one.steps] + [a.exact for a in one.answers] for one in (solution, other)
+        [step.text for step in one.steps] + [str(a.value) for a in one.answers] for one in (solution, other)
     ]
     return bool(solution.answers) and solution.solver != RULES and workings[0] == workings[1]
 

@@ -104,6 +104,8 @@ def test_a_conversion_is_a_step_on_the_typed_numbers(solved):
         "A case weighs 44 lbs. If a kg is 2.2 lbs, how many kg is that?",
         "Ivy in her yard grows 6 feet a day. How many feet in 3 days?",
         "On a map, 2 cm stands for 5 km. How many km is 6 cm?",
+        "A dose is -6t^2 + 5t + 55 mg at t hours. When is it 0 mg?",
+        "Power is 4t + 9 kW at t hours after midnight. What is it 6 hours after midnight?",
         "There are 9 ducks and 4 dogs. How many feet are there?",
         "小林语文得了88分，数学得了95分，一共多少分？",
     ],

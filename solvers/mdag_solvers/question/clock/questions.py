@@ -117,6 +117,8 @@ def _task(passage: Passage, times: Sequence[Time]) -> Task | None:
     has_only_times = not rest.quantities and not any(mention.numbers for mention in mentions)
     if not asks_how_long and not any(m.per or m.unit.name in ("hour", "minute", "second") for m in mentions):
         return unread if has_only_times and re.search(r"\d [-+] \d", text) else None
+    if not has_only_times and len({time.minutes for time in times}) == 1:
+        return None  # one moment, however often it is named
     if len(times) % 2:
         return unread if len(times) > 1 or has_only_times else None
     doubt = None if is_in_clear_order(text, times) else "it is unclear which time comes first"

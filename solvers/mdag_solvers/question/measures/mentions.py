@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from mdag_solvers.quantities import Quantity
@@ -23,6 +24,7 @@ from mdag_solvers.question.passage import Edit, Passage
 from mdag_solvers.question.terms import Term, total, value_of
 
 _SIGN = re.compile(r"(?:[$€£₹¥￥]|\brs)\.? ?\Z", re.IGNORECASE)
+_SIGN_INSIDE = re.compile("-[$€£₹¥￥]")
 _AFTER_NUMBER = re.compile(r"[ -]?| (?:more|full|whole) |个", re.IGNORECASE)
 _AFTER_FRACTION = re.compile(r"(?: of)? an? ", re.IGNORECASE)
 _ASKED = re.compile(
@@ -95,10 +97,19 @@ def take_two_units(passage: Passage) -> tuple[Passage, tuple[Unit, Unit] | None]
     return passage, None
 
 
+@lru_cache(maxsize=16)
+def _is_a_variable(letter: str, text: str) -> bool:
+    """Say whether a letter that may be a unit stands in a formula, as t does in 5t^2 + t."""
+    alone = rf"(?:\A|[-+=(] ?|\b(?:is|after|for|of|at) ){letter}\b(?!['/.])"
+    return bool(re.search(alone if letter == "m" else rf"{alone}|(?<![A-Za-z/]){letter} ?[\^²]", text))
+
+
 def _in_context(match: re.Match[str], unit: Unit) -> Unit | None:
     """Settle a word that has several meanings, or none as a unit."""
     word, text = match["word"].lower(), match.string
     before, after = text[max(0, match.start() - 12) : match.start()], text[match.end() : match.end() + 12]
+    if len(word) == 1 and word.isascii() and _is_a_variable(match["word"], text):
+        return None
     if word == "分":
         if re.match("之|[成给到别配钟数]|为", after):
             return None
@@ -150,8 +161,10 @@ def _is_counted_by(number: Quantity, text: str, start: int) -> bool:
 def _single_mentions(passage: Passage) -> Iterator[Mention]:
     text, priced = passage.text, set()
     for quantity in passage.quantities:
-        if sign := _SIGN.search(text, max(0, quantity.start - 4), quantity.start):
-            unit = UNITS[CURRENCY_SIGNS[sign[0].lower().rstrip(". ")]]
+        if sign := _SIGN_INSIDE.match(text, quantity.start) or _SIGN.search(
+            text, max(0, quantity.start - 4), quantity.start
+        ):
+            unit = UNITS[CURRENCY_SIGNS[sign[0].lower().strip("-. ")]]
             priced.add(quantity)
             yield Mention("amount", sign.start(), quantity.end, unit, ((passage.term_of(quantity), unit),))
     for match in UNIT_WORD.finditer(text):
