@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from mdag_solvers.cli import compare, data, evaluate, listings, programs, serve, solve, train
+from mdag_solvers.cli import compare, data, evaluate, listings, mark, programs, serve, solve, train
 from mdag_solvers.support.terminal import printable
 
 
@@ -43,6 +43,7 @@ def main() -> None:
 for command in (
     solve.solve,
     solve.quantities,
+    mark.mark,
     programs.run,
     programs.convert,
     serve.serve,

@@ -14,6 +14,8 @@ from mdag.errors import quote
 from mdag.literals import parse_literal
 from mdag_operators import execute
 from mdag_operators.values import to_fraction
+from mdag_solvers.quantities import find_quantities
+from mdag_solvers.question.answers import read_answer
 
 _GROUP_GAP = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?![\d/]))")
 _AMBIGUOUS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
@@ -76,4 +78,19 @@ def _read(part: str, mark: str) -> Fraction:
         part = part.replace(".", "").replace(",", ".")
     elif _STYLES["."].fullmatch(digits):
         part = part.replace(",", "")
-    return parse_number(part)
+    try:
+        return parse_number(part)
+    except DataError:
+        if (value := _worded(part)) is None:
+            raise
+        return value
+
+
+def _worded(text: str) -> Fraction | None:
+    """Read "84 cm", "twelve" or "2:35 pm", as an answer to be marked is read."""
+    try:
+        written = read_answer(text)
+    except MdagError:
+        return None
+    is_plain = len(written.amounts) == 1 and (written.time or len(find_quantities(text)) == 1)
+    return to_fraction(written.amounts[0].value) if is_plain else None

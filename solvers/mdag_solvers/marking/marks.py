@@ -1,108 +1,100 @@
-"""Marks a student's answer. Only a plain number that differs from a sure solution is wrong."""
+"""Marks an answer against a key. Where it can't tell, the mark is `review`."""
 
 from __future__ import annotations
 
+import datetime
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from decimal import Decimal
 from fractions import Fraction
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
-from mdag import DataError, MdagError
-from mdag_operators.values import to_fraction
-from mdag_solvers.datasets.numbers import parse_answers
-from mdag_solvers.quantities import find_quantities
-from mdag_solvers.question.cues import read_cues
-from mdag_solvers.question.units import singular
-from mdag_solvers.solving.solution import Solution
+from mdag import DataError, MdagError, parse_literal
+from mdag.errors import quote
+from mdag_solvers.marking.amounts import RIGHT, WRONG, Demands, Mark
+from mdag_solvers.marking.comparing import compare
+from mdag_solvers.question.answers import Written, read_answer
 
-_MIXED = re.compile(r"\d[ -]\d+ ?[/⁄] ?\d")
-_PERCENT = re.compile(r"[%％]|per ?cent|百分之", re.IGNORECASE)
-_Test = Callable[[Fraction, Fraction], bool]
+_DECIMAL_COMMA = re.compile(r"(\D*\d+),(\d{1,2}\D*)")
+_OPTION = re.compile(r"\(?([a-h])[.)]?")
 
 
-class Mark(NamedTuple):
-    verdict: Literal["right", "wrong", "review", "blank"]
-    reason: str = ""
+def is_blank(cell: Any) -> bool:
+    return cell is None or not str(cell).strip()
 
 
-def _read(cell: Any, decimal_mark: str) -> tuple[Sequence[Fraction], str]:
-    """Return a cell's numbers and the words beside them."""
-    if not isinstance(cell, str):
-        return parse_answers(cell, decimal_mark), ""
-    if not _MIXED.search(cell):
-        try:
-            return parse_answers(cell, decimal_mark), ""
-        except DataError:
-            if re.fullmatch(r"[\W\d]*\d[.,]\d{3}\W*", cell):  # decimals, or thousands
-                raise
-    text = " ; ".join(part.rpartition("=")[2] for part in re.split(r";|, |，|\band (?=\w ?=)", cell))
-    text = re.sub(r"(?<=\d),(?=\d)", ".", text) if decimal_mark == "," else text
-    quantities = find_quantities(text)
-    for quantity in reversed(quantities):
-        text = text[: quantity.start] + " " + text[quantity.end :]
-    words = "".join(c for c in text if unicodedata.category(c)[0] != "P" and unicodedata.category(c) != "Sc")
-    return [quantity.value for quantity in quantities], " ".join(words.lower().split())
+def read_cell(cell: Any, decimal_mark: str = ".") -> Written:
+    """Read text, or a number or a time from a spreadsheet. `decimal_mark` is empty where it is in doubt."""
+    if isinstance(cell, datetime.date):
+        raise DataError("the answer is a date, which a spreadsheet may have made of a fraction")
+    if isinstance(cell, list | tuple):
+        cell = "; ".join(map(str, cell))
+    text = f"{cell:%H:%M}" if isinstance(cell, datetime.time) else str(cell)
+    if isinstance(cell, str) and not decimal_mark and re.fullmatch(r"\W*\d{1,3}[.,]\d{3}\D*", text):
+        raise DataError(f"the answer {quote(text)} may have decimals or thousands")
+    if isinstance(cell, str) and decimal_mark == ",":
+        text = re.sub(r"(?<=\d),(?=\d)", ".", re.sub(r"(?<=\d)\.(?=\d{3}\b)", "", text))
+    return read_answer(text)
 
 
-def _equal(given: Fraction, true: Fraction) -> bool:
-    """A spreadsheet's cell has passed through a float."""
-    return given == true or (given.denominator > 1 and abs(given - true) <= abs(true) / 10**12)
-
-
-def _rounded(given: Fraction, true: Fraction) -> bool:
-    places = next((n for n in range(13) if (given * 10**n).denominator == 1), None)
-    if places is None:
-        return False
-    short_by = (abs(true) - abs(given)) * 10**places  # in units of the last place
-    return given * true >= 0 and -0.5 <= short_by < 1  # rounded to the nearest, or cut off
-
-
-def _all_found(given: Sequence[Fraction], true: Sequence[Fraction], test: _Test) -> bool:
-    """Say whether each given value matches a true one of its own, in any order."""
-    left = list(true)
-    for value in given:
-        if (match := next((other for other in left if test(value, other)), None)) is None:
-            return False
-        left.remove(match)
-    return True
-
-
-def _same(given: Sequence[Fraction], true: Sequence[Fraction]) -> bool:
-    return len(given) == len(true) and _all_found(given, true, _equal)
-
-
-def mark(cell: Any, solution: Solution, *, key: Sequence[Fraction] = (), decimal_mark: str = ".") -> Mark:
-    """Mark a cell against a solution. `key` is the sheet's own answer, if it has one."""
-    if cell is None or not str(cell).strip():
-        return Mark("blank")
-    if not solution.answers:
-        return Mark("review", "the problem was not solved")
+def mark_cell(cell: Any, key: Written, demands: Demands, decimal_mark: str = ".") -> Mark:
+    if len(key.amounts) == 1 and isinstance(cell, str) and (comma := _DECIMAL_COMMA.fullmatch(cell)):
+        cell = ".".join(comma.groups()) if decimal_mark == "." else cell  # 3,5 can be nothing else
     try:
-        given, words = _read(cell, decimal_mark)
+        found = compare(read_cell(cell, decimal_mark), key, demands)
     except MdagError as error:
         return Mark("review", error.message)
-    if not given:
-        return Mark("review", "the answer holds no number")
-    true = [to_fraction(answer.value) for answer in solution.answers]
-    # To "what percent", a program may answer 0.25 or 25, and so may a student.
-    readings, key_scales = [given], [1]
-    if read_cues(solution.text).asks_percent:
-        is_share = _PERCENT.search(str(cell)) or max(given) <= 1
-        scale = 100 if is_share else Fraction(1, 100) if max(true) < 2 else 1
-        readings.append([value * scale for value in given])
-        key_scales.append(100)
-    if key and not any(_same([value * scale for value in key], true) for scale in key_scales):
-        return Mark("review", "the solution differs from the sheet's own answer")
-    if any(_same(reading, true) for reading in readings):
-        return Mark("right")
-    unit = solution.unit or ""
-    doubts = {
-        "the solver is unsure": solution.status != "solved",
-        "the answer has more or fewer numbers than the solution": len(given) != len(true),
-        "the answer is the solution, rounded": any(_all_found(r, true, _rounded) for r in readings),
-        "the answer may be in another unit": words not in ("", unit, singular(unit))
-        and (unit, words) not in (("$", "dollars"), ("€", "euros")),
-    }
-    reason = next((reason for reason, holds in doubts.items() if holds), None)
-    return Mark("review", reason) if reason else Mark("wrong")
+    if found.mark == "wrong" and str(cell).rstrip().endswith("!"):
+        return Mark("review", "the ! may be a factorial, or an exclamation")
+    return found
+
+
+def _demands(require_unit: bool, simplest: bool, tolerance: object) -> Demands:
+    text = str(tolerance or 0).strip()
+    size = parse_literal(text.removesuffix("%").strip())
+    if size is None or size < 0:
+        raise DataError(f"the tolerance {quote(text)} is no number or percentage, such as 0.05 or 1%")
+    absolute, relative = (Fraction(0), size / 100) if text.endswith("%") else (size, Fraction(0))
+    return Demands(require_unit, simplest, absolute, relative)
+
+
+def _words(cell: Any) -> str:
+    return "".join(unicodedata.normalize("NFKC", str(cell)).casefold().split()).rstrip(".。")
+
+
+def mark(
+    answer: object,
+    key: object,
+    *,
+    require_unit: bool = False,
+    simplest: bool = False,
+    tolerance: str | float | Fraction | Decimal | None = None,
+) -> Mark:
+    """Mark an answer against a key, each as text or as a number. No model is used.
+
+    A converted or missing unit and an unsimplified fraction are right, unless `require_unit` or `simplest` is
+    set. `tolerance` is how far an answer may be off: 0.05 in the key's unit, or "1%" of the key.
+    Raises DataError for a blank key or a bad tolerance.
+
+    >>> mark("75¢", "$0.75").mark, mark("84 m", "84 cm").mark, mark("not 84", 84).mark
+    ('right', 'wrong', 'review')
+    """
+    demands = _demands(require_unit, simplest, tolerance)
+    if is_blank(key):
+        raise DataError("the key is empty")
+    if is_blank(answer):
+        return Mark("blank")
+    options = [_OPTION.fullmatch(_words(one)) for one in (answer, key)]
+    if options[0] and options[1]:
+        return RIGHT if options[0][1] == options[1][1] else WRONG
+    try:
+        comma = isinstance(key, str) and _DECIMAL_COMMA.fullmatch(key)
+        is_decimal = comma and not re.search(r"\d ?[,;] ?\d| and ", str(answer))
+        written = read_cell(".".join(comma.groups()) if comma and is_decimal else key)
+    except MdagError:
+        return (
+            RIGHT
+            if _words(answer) == _words(key)
+            else Mark("review", "the key is no value that can be compared")
+        )
+    return mark_cell(answer, written, demands)

@@ -48,8 +48,8 @@ def solve_sheet(
                 line = layout.line(Outcome(index + 1 if row.id is None else row.id, record, solution, mark))
                 content = (line if index else layout.header + line).encode("utf-8", "backslashreplace")
                 statuses[solution.status] += 1
-                marks[mark.verdict if mark else None] += 1
-                yield digests[index], content, solution.status, mark.verdict if mark else None
+                marks[mark.mark if mark else None] += 1
+                yield digests[index], content, solution.status, mark.mark if mark else None
                 advance()
 
     if output is None or (output.exists() and not output.is_file()):  # such as a pipe

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from mdag_solvers.explaining.explanation import answers_of
 from mdag_solvers.explaining.rendering import plain
-from mdag_solvers.marking.marks import Mark
+from mdag_solvers.marking.amounts import Mark
 from mdag_solvers.solving.solution import Solution
 from mdag_solvers.support.files.records import Record
 from mdag_solvers.support.terminal import printable
@@ -60,7 +60,7 @@ class JsonLines:
                 or (isinstance(cell, float) and math.isfinite(cell))
             )
             result |= {"student_answer": cell if is_plain else _text(cell)}
-            result |= {"mark": outcome.mark.verdict, "reason": outcome.mark.reason or None}
+            result |= {"mark": outcome.mark.mark, "reason": outcome.mark.reason or None}
         return printable(json.dumps(result, ensure_ascii=False, allow_nan=False)) + "\n"
 
 

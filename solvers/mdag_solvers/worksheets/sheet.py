@@ -10,7 +10,8 @@ from mdag import DataError
 from mdag.errors import quote, suggest
 from mdag_solvers.datasets.numbers import decimal_mark
 from mdag_solvers.datasets.reading import ANSWER, Columns, read_with_records
-from mdag_solvers.marking.marks import Mark, mark
+from mdag_solvers.marking.amounts import Mark
+from mdag_solvers.marking.solutions import mark_by_solution
 from mdag_solvers.plugin.rows import DataFormat, Row
 from mdag_solvers.solving.solution import Solution
 from mdag_solvers.support.files.records import Record, field_name
@@ -40,7 +41,9 @@ class Sheet(NamedTuple):
         if self.marked is None:
             return None
         key = () if self.marked in (*ANSWER, field_name(self.columns.get("answer", ""))) else row.answers
-        return mark(record.fields.get(self.marked), solution, key=key, decimal_mark=self.decimal_mark)
+        return mark_by_solution(
+            record.fields.get(self.marked), solution, key=key, decimal_mark=self.decimal_mark
+        )
 
 
 def read_sheet(
