@@ -13,7 +13,7 @@ _COUNTED = re.compile(
 )
 _FOR_EACH = re.compile(r"(?i)\b(?:each|per|average|times)\b|平均|每|倍")
 _AVERAGE = re.compile(r"(?i)\b(?:per|average|mean|times)\b|平均每|倍|个(?:小时|月|百分)")
-_MEASURE = re.compile(rf"(?i)square|cubic|degrees|units|percent|points|calories|laps|{UNIT_WORD.pattern}")
+_MEASURE = re.compile(r"(?i)square|cubic|degrees|units|percent|points|calories|laps")
 _EXPLICIT = re.compile(
     r"(?i)\b(?:at least|least|fewest|minimum|smallest|full|whole|complete|most|maximum|greatest)\b"
     r"|[至最][少多]|[装坐]满"
@@ -43,5 +43,6 @@ def whole_things(question: str) -> Rounding | None:
 def counts_things(question: str) -> bool:
     """Say whether a question asks for a number of things, and not for a measure or an average."""
     counted = _COUNTED.search(question)
-    is_a_measure = counted and counted["things"] and _MEASURE.search(counted["things"])
+    things = (counted and counted["things"]) or ""
+    is_a_measure = _MEASURE.search(things) or UNIT_WORD.search(things)
     return bool(counted) and not is_a_measure and not _AVERAGE.search(question)

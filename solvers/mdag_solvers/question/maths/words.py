@@ -9,9 +9,10 @@ _LIST = rf"{_NUMBER}(?:(?:,? and |, ?|[，、和与]){_NUMBER})+"
 _SEPARATOR = r",? and |, ?|[，、和与]"
 
 
-def _table(*rows: tuple[str, str]) -> list[tuple[re.Pattern[str], str]]:
+def _table(*rows: tuple[str, str]) -> list[tuple[str, str]]:
+    """The patterns stay text, for `re` to compile on first use: a story needs none of them."""
     return [
-        (re.compile(pattern.replace("#", f"({_NUMBER})").replace("@", f"({_LIST})"), re.IGNORECASE), new)
+        ("(?i)" + pattern.replace("#", f"({_NUMBER})").replace("@", f"({_LIST})"), new)
         for pattern, new in rows
     ]
 
@@ -146,7 +147,7 @@ def in_signs(question: str) -> str:
     ('mean((6), (10), (14))', '9^2 + 2')
     """
     for pattern, meaning in _WHOLE:
-        if match := pattern.fullmatch(question):
+        if match := re.fullmatch(pattern, question):
             found = [group for group in match.groups() if group]
             items = [f"({item})" for item in re.split(_SEPARATOR, found[0])]
             return meaning.format(
@@ -156,5 +157,5 @@ def in_signs(question: str) -> str:
                 ratio=found[-1].replace(":", ", "),
             )
     for pattern, sign in _WITHIN:
-        question = pattern.sub(sign, question)
+        question = re.sub(pattern, sign, question)
     return question
