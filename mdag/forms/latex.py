@@ -13,8 +13,13 @@ from mdag.graph import Graph, Operand
 from mdag.signatures import Signatures
 
 _RELATIONS = {"<=": r"\le", ">=": r"\ge"}
-# The signs of infix that stand around one operand. Any other operator brings its own LaTeX, or is a call.
-_AROUND = {Call("sqrt", 1): (r"\sqrt{", "}"), Call("abs", 1): (r"\left|", r"\right|")}
+# For a caller who gives no signatures. Any other operator is then written as a call.
+_AROUND = {
+    Call("sqrt", 1): (r"\sqrt{", "}"),
+    Call("abs", 1): (r"\left|", r"\right|"),
+    Call("floor", 1): (r"\left\lfloor ", r"\right\rfloor "),
+    Call("ceil", 1): (r"\left\lceil ", r"\right\rceil "),
+}
 _DIV = Call("div", 2)
 
 

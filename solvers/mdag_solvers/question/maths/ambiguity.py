@@ -7,7 +7,10 @@ import re
 from mdag.literals import repeating
 
 _BRACKETED_MIXED = re.compile(r"(?<![\d./^])(\d+)\((\d+/\d+)\)")
-_PERCENT_CHANGE = re.compile(r"(\d+(?:\.\d+)?) ?([-+]) ?([\d.]+%)")
+_PERCENT_CHANGE = re.compile(r"(\d+(?:\.\d+)?)((?: ?[-+] ?[\d.]+%)+)")
+_PERCENT_AFTER_A_SUM = re.compile(
+    r"[^%]*(?<![\d.])(?:[2-9]|\d\d)(?![\d.]*[%/])[^%()]*\)? ?[-+] ?[\d.]+%(?: ?[-+].*)?"
+)
 _DECIMAL_AND_BRACKET = re.compile(r"(\d+\.\d+)\((\d+)\)")
 _DIVISOR_AND_BRACKET = re.compile(r"÷ ?[\d.]+\(|(?<![\d.])(?!1/)\d+/\d+\([^a-z]*\Z")
 _NEGATIVE_SQUARED = re.compile(r"(?<![\d)])-[\d.]+(?: squared|的平方)")
@@ -31,7 +34,10 @@ def settled(clause: str, text: str, is_chinese: bool) -> tuple[str, bool]:
         return with_mixed_numbers(clause), not is_chinese
     if (match := _PERCENT_CHANGE.fullmatch(clause)) and float(match[1]) > 1:
         if re.search("[$£€₹¥]", text) or (float(match[1]) >= 10 and not is_chinese):
-            return f"{match[1]} × (1 {match[2]} {match[3]})", False
+            changes = re.findall(r"([-+]) ?([\d.]+%)", match[2])
+            return match[1] + "".join(f" × (1 {sign} {share})" for sign, share in changes), False
+        return clause, True
+    if not is_chinese and _PERCENT_AFTER_A_SUM.fullmatch(clause):  # of the sum, or of 1?
         return clause, True
     if match := _DECIMAL_AND_BRACKET.search(clause):  # 0.1(6) is a sixth, and 2.5(4) is ten
         value, is_said = repeating(*match.groups()), bool(_SAYS_RECURRING.search(text))

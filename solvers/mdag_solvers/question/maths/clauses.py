@@ -37,7 +37,8 @@ _FUNCTION = re.compile(r"([fgh])\(([a-z])\) ?= ?(.+)")
 _NOT_MATHS = re.compile(
     r"[^\w\s.,+*/×÷·∙⋅^:%!√=|<>≤≥≠…()\[\]{}-]|[一-鿿]"
     r"|\(\( ?\)|[-+×*] ?(?:…|\.\.\.)|(?<![.\d])\d+…"  # blanks for digits, and sums that go on
-    r"|[A-Z]\d|\d:\d\d ?[-+] ?\d\d?:\d\d|(?<![\d./])\d+ of "  # B3 for a missing digit, clocks, "3 of 4"
+    r"|[A-Z]\d|\d:\d\d ?[-+] ?\d\d?:\d\d"
+    r"|(?<![\d./])\d+ of (?!\(?\d+/|[\d.]+%)"  # B3 for a missing digit, clocks, "3 of 4"
 )
 
 
@@ -108,9 +109,9 @@ def read_clauses(passage: Passage, signatures: Signatures) -> list[str]:
         )
     text = _LAST_BLANK.sub(" ", in_signs(text.strip() if "( )" in text else without_filler(text)))
     if "=" in text:
-        text, blanks = _BLANK.subn(next((letter for letter in "xnk" if letter not in text), "z"), text)
-        if blanks > 1:
+        if len(blanks := _BLANK.findall(text)) > 1 and set(blanks) != {"□"}:
             return []
+        text = _BLANK.sub(next((letter for letter in "xnk" if letter not in text), "z"), text)
         text = _WITH_REMAINDER.sub(r"\1 = \2 × \3 + \4", text)
     clauses = (without_filler(clause).rstrip("= ") for clause in _split(text))
     found = _with_functions_applied([clause for clause in clauses if clause])

@@ -96,6 +96,10 @@ def _task(passage: Passage, clauses: list[str], signatures: Signatures) -> Task 
         return Task(passage, _sum(clause, signatures), form=form, doubt=doubt)
     if not all(re.search(LETTER, one) for one in asked):
         return None
+    if not asked and re.search(r"(?i)\b(?:when|if|where|given)\b|当", passage.text):  # y = 3x + 2 when x = 4
+        given = {match[1] for match in map(_ASSIGNMENT.fullmatch, equations) if match}
+        letters = re.findall(r"(?<![A-Za-z])[A-Za-z](?![A-Za-z])", " ".join(equations))
+        asked = [letter for letter in dict.fromkeys(letters) if given and letter not in given]
     program = _equations(
         [*map(with_mixed_numbers, equations)] if passage.is_chinese else equations, asked, signatures
     )

@@ -43,7 +43,7 @@ _ALONE = re.compile(
 _COMPOUND_GAP = re.compile(r"\.? ?|[-零又]")
 _TWO_UNITS = re.compile(
     r"(?i)\b(?:in|how many|to|into) ([a-z]+) and ([a-z]+)\b"
-    r"|(?:多少|几)(小时|米|千克)(?:多少|几)(分钟?|厘米|克)"
+    r"|(?:多少|几|\( \))(小时|米|千克)(?:多少|几|\( \))(分钟?|厘米|克)"
 )
 _SHORTHANDS = [
     (
