@@ -37,6 +37,18 @@ def _start_of(settings: Settings, host: Host) -> Checkpoint | None:
     return open_checkpoint(settings.start) if settings.start else None
 
 
+def replaced_operators(registry: Registry) -> list[str]:
+    """Return the names of the built-in operators that a plug-in's have taken the place of."""
+    return [name for name, builtin in Registry().items() if registry.get(name, builtin) is not builtin]
+
+
+def operators_new_to(start: Checkpoint, operators: Registry) -> list[str]:
+    """A plug-in's `mean` is new to a model that learnt the built-in one."""
+    taught = start.notes.get("operators", ())
+    unseen = set(replaced_operators(operators)) - {*start.notes.get("replaced_operators", taught)}
+    return [name for name in operators if name not in taught or name in unseen]
+
+
 def find_origin(settings: Settings, folder: Path, host: Host) -> Origin:
     start = _start_of(settings, host)
     trainable = (spec.name for spec in host.solvers.values() if spec.learn)
@@ -47,5 +59,5 @@ def find_origin(settings: Settings, folder: Path, host: Host) -> Origin:
         known, rules = earlier.notes.get("operators", known), earlier.quantity_rules
     elif progress := read_progress(folder):
         known, rules = progress.operators or _FIRST_OPERATORS.split(), progress.quantity_rules
-    newer = Registry().keys() - set(known)
+    newer = Registry().keys() - {*known, *replaced_operators(host.operators)}
     return Origin(spec, start, Registry(op for op in host.operators.values() if op.name not in newer), rules)

@@ -26,7 +26,7 @@ from mdag_solvers.training.calibrating import calibrate, require_rows
 from mdag_solvers.training.corpus import Corpus, gather, reads_english, with_replay
 from mdag_solvers.training.devices import Processes, keep_freed_memory
 from mdag_solvers.training.loop import fit
-from mdag_solvers.training.origin import find_origin
+from mdag_solvers.training.origin import find_origin, operators_new_to, replaced_operators
 from mdag_solvers.training.settings import PATH_LISTS, Settings
 from mdag_solvers.training.state import STATE_FILE, Progress, read_progress
 
@@ -70,8 +70,7 @@ def train(
     spec, start, operators, rules = find_origin(settings, folder, host)
     if spec.learn is None:
         raise PluginError(f"the solver {spec.name} can't be trained")
-    taught: Sequence[str] = start.notes.get("operators", ()) if start else ()
-    new_operators = [name for name in operators if start and name not in taught]
+    new_operators = operators_new_to(start, operators) if start else []
     settings = with_replay(settings, start)
     corpus = gather(
         settings,
@@ -138,7 +137,8 @@ def train(
     recipe["start"] = Path(settings.start).name
     notes = {
         "run": run,
-        "operators": sorted({*signatures, *taught}),
+        "operators": sorted({*signatures, *(start.notes.get("operators", ()) if start else ())}),
+        "replaced_operators": replaced_operators(host.operators),
         "quantity_rules": rules,
         "examples": len(items),
         "settings": recipe,

@@ -59,7 +59,9 @@ def test_every_walk_through_the_grammar_ends_in_a_program_that_the_core_accepts(
     start = llguidance.LLMatcher(
         pieces, llguidance.grammar_from("gbnf", grammar_of(registry.signatures, quantities))
     )
-    for _ in range(15):
+    for walk in range(100):
+        if walk >= 15 and {"três", "linsolve"} <= used:
+            break
         matcher, written = start.deep_copy(), []
         while not matcher.is_stopped():
             allowed = [i for i, bias in enumerate(matcher.compute_logit_bias()) if bias]

@@ -253,3 +253,10 @@ def test_a_new_operator_with_more_wordings_gets_more_problems(templates, problem
     corpus = gather(Settings(start="gede", stories=0, templates=0), host, ["odd_sum"])
     assert [example.graph.operations[0].operator for _, example in corpus.examples] == ["odd_sum"] * problems
     assert {example.text.count("very") for _, example in corpus.examples} == set(range(templates))
+
+
+def test_a_plugins_own_mean_is_new_to_the_bundled_model_and_the_builtin_ones_are_not(tmp_path):
+    host = Host(discover=False)
+    host.operators.register(operator(name="mean")(lambda a, b: (a + b) / 2))
+    origin = find_origin(Settings(start="gede"), tmp_path, host)
+    assert operators_new_to(origin.start, origin.operators) == ["mean"]
