@@ -5,6 +5,8 @@ It is worked out after they are solved, so its expression may use any operator.
 
 from __future__ import annotations
 
+from collections import Counter
+
 from mdag import Call, EquationSet, Expression
 from mdag_operators.equations.wire import SOLVABLE
 
@@ -12,14 +14,14 @@ from mdag_operators.equations.wire import SOLVABLE
 def split_definitions(equations: EquationSet) -> tuple[EquationSet, dict[str, Expression]]:
     """Return the equations that must be solved, and the definitions that the solver could not take."""
     definitions = {}
+    uses = Counter(node for side in equations.sides for node in side.postfix)
     for left, right in equations.equations:
         name = left.postfix[0] if len(left.postfix) == 1 else None
         calls = {node.operator for node in right.postfix if isinstance(node, Call)}
-        is_used_once = sum(side.postfix.count(name) for side in equations.sides) == 1
         if (
             isinstance(name, str)
             and name in equations.unknowns
-            and is_used_once
+            and uses[name] == 1
             and calls - SOLVABLE
             and {*right.names} & {*equations.unknowns}
         ):

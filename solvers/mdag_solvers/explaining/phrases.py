@@ -47,6 +47,7 @@ _CHINESE = {
     "it is unclear which time comes first": "不清楚哪个时刻在前",
     "it is unclear whether the breaks count": "不清楚休息时间是否计入",
     "a count of things is not a whole number": "所求的个数不是整数",
+    "it may ask for a time on the way, and not for the last one": "所求的可能是中间的时刻，而不是最后的",
     "it uses an earlier answer that is unsure": "用到了前面不确定的答案",
     "Refused: {}": "无法作答：{}",
     "Error: {}": "错误：{}",

@@ -6,6 +6,7 @@ import re
 
 from mdag_solvers.question.cues import read_cues
 from mdag_solvers.question.passage import Passage
+from mdag_solvers.question.stages import asks_for_a_stage
 from mdag_solvers.question.terms import Term, apply
 
 _TEMPERATURE = re.compile(r"(?i)temperature|thermometer|°[CF]|[℃℉]|气温|温度|零下")
@@ -38,6 +39,8 @@ def read_level(passage: Passage) -> Term | None:
         return None
     changes = [_CHANGE.search(text, max(0, q.start - 30), q.start) for q in quantities]
     if changes[0] or _NOT_IN_ORDER.search(text) or any(q.kind != "number" for q in quantities):
+        return None
+    if asks_for_a_stage(text, 0, quantities[-1].start):
         return None
     level = passage.term_of(quantities[0])
     for change, quantity in zip(changes[1:], quantities[1:], strict=True):

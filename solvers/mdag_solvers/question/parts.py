@@ -49,6 +49,10 @@ class Part(NamedTuple):
         return joined(self.story, self.own)
 
 
+def _too_many() -> LimitError:
+    return LimitError(f"the text asks more than {MAX_PARTS} questions", hint="Solve them as a file.")
+
+
 def joined(*passages: Passage) -> Passage:
     result = passages[0]
     for passage in passages[1:]:
@@ -59,7 +63,9 @@ def joined(*passages: Passage) -> Passage:
 def _two_questions(sentence: Passage) -> list[Passage]:
     """Split "How many are red, and how many are blue?" and "Find its area and its perimeter."."""
     text = sentence.text
-    for match in _AND_ASKS.finditer(text):
+    if len(joints := list(_AND_ASKS.finditer(text))) > MAX_PARTS:
+        raise _too_many()
+    for match in joints:
         if ASKS.search(text, 0, match.start()) and not _REPORTED.search(text, 0, match.start()):
             mark = "." if _ORDER.match(text) else "？" if sentence.is_chinese else "?"
             second = sentence[match.end() :]
@@ -101,7 +107,8 @@ def _with_shared_story(stem: Passage, items: dict[str, Passage]) -> list[Part]:
 
 
 def _labelled_parts(run: Labelled) -> list[Part]:
-    stem = tidied(without_item_number(run.stem)) if re.search(r"[^\W\d]{2}", run.stem.text) else run.stem[:0]
+    stem = tidied(without_item_number(run.stem + " What")[: -len("What")])  # it may be only the number
+    stem = stem + "." if re.search(r"=.*[\d)]\Z", stem.text[-200:]) else stem
     items = {label: tidied(item).sub(r"(?:[,;，；]|,? and|,? or)\Z", "") for label, item in run.items.items()}
     if not all(item.text for item in items.values()):
         return []
@@ -150,7 +157,7 @@ def questions_in_a_row(passage: Passage) -> list[Part]:
         items.append(joined(pending, sentence))
         pending = passage[:0]
         if len(items) > MAX_PARTS:
-            raise LimitError(f"the text asks more than {MAX_PARTS} questions", hint="Solve them as a file.")
+            raise _too_many()
     if stem is None or len(items) < 2:
         return []
     return _with_shared_story(stem, {str(n): joined(item, pending) for n, item in enumerate(items, 1)})

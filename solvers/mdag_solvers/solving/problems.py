@@ -72,8 +72,8 @@ class _Solving:
         if not parts:
             return self.answer(whole)
         registry = self.host.operators
-        if not has_labels and (solution := self.by_rules(whole)):  # "Solve x + y = 3, x - y = 1. What is x?"
-            return solution
+        if not has_labels and "=" in whole.text and (solution := self.by_rules(whole)):
+            return solution  # "Solve x + y = 3, x - y = 1. What is x?"
         # A solver may answer such questions together, as the unknowns of one system.
         if not has_labels and len((together := self.answer(whole)).answers) == len(parts):
             return together

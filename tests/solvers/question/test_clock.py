@@ -16,6 +16,7 @@ from hypothesis import strategies as st
         ("How long is it from 9:12 am to 1:05 pm, in hours and minutes?", "3; 53"),
         ("A party ended at 7:30 pm, 2 hours after it began. What time did it begin?", "5:30 pm"),
         ("奶奶六点一刻开始打拳，七点差五分结束。她打了多少分钟？", "40"),
+        ("Art starts at 9:00. We draw for 20 minutes and paint for 30 minutes. When does art end?", "9:50"),
         ("A ferry leaves at 8 am and docks at 10 am the next day. How many hours is the trip?", "26"),
         ("A film starts at 1:15 pm and lasts 80 minutes. What time does it end?", "2:35 pm"),
         ("A film ended at 12:20 a.m. It ran 1 hour 35 minutes. When did it start?", "10:45 pm"),
@@ -63,6 +64,7 @@ def test_a_story_gets_a_duration_in_the_place_of_two_times(solved, scripted):
     [
         "Al saw a vet at 2:08 pm. His booking said 1:45 pm. How many minutes apart are they?",
         "A show with a 20-minute interval ran from 7:30 pm to 9:55 pm. How long was it?",
+        "Al starts at 9:00. He reads for 20 minutes and draws for 30 minutes. When does he finish reading?",
         "A bus was 15 minutes late and arrived at 9:20. When was it due?",
         "Trams leave every 12 minutes from 06:30. What time does the fifth leave?",
         "A jet leaves at 9 am GMT and lands at 1 pm local time. How long is the flight?",

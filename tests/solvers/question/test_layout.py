@@ -146,6 +146,8 @@ def test_parts_share_the_story_and_may_use_an_earlier_answer(solved, scripted):
         ("(a) What is 12 × 5? (b) Add 7 to your answer.", "60; 67"),
         ("What is 3 + 4? What is 1/2 of 1/2?", "7; 1/4"),
         ("Find 20% of (i) 50 (ii) $80", "10; $16"),
+        ("Problem 9: (a) 3 + 4 (b) 2 × 6", "7; 12"),
+        ("x = 3, y = 4 (a) x + y (b) x^2", "7; 9"),
         ("计算：(1) 3+4 (2) 5×6", "7; 30"),
         ("Round to 1 decimal place: a) 3.45 b) 2.96", "3.5; 3.0"),
     ],
@@ -203,6 +205,11 @@ def test_then_is_the_earlier_parts_time(solved, scripted):
         "Al saves $6 a week for a $90 bike. What has he after 8 weeks? What does he need then?", solver=solver
     )
     assert solver.stories[-1].endswith("What does he need after 8 weeks?")
+
+
+def test_too_many_questions_are_refused(solved):
+    for text in ("What is 1 + 1? " * 13, "Al has 3. What is his age" + ", what is his age" * 1000 + "?"):
+        assert solved(text).error.kind == "limit"
 
 
 PIECES = r"""1 2.5 12:30 3/4 0 (a) (b) A. B. C. $ \frac{ } { ( ) = + ÷ x ? . , % km m hour minutes per am How many what time

@@ -66,6 +66,10 @@ from mdag_solvers import solve
         (r"Write $0.1\overline{6}$ as a fraction.", "1/6"),
         ("What is the 12th term of 3, 7, 11, 15?", "47"),
         ("Find the next number: 2, 6, 18", "54"),
+        (
+            "It was -6°C. By noon it rose 11°C, and by night it fell 8°C. What was the temperature at night?",
+            "-3",
+        ),
         ("早晨气温是零下3度，中午上升了8度，中午的气温是多少度？", "5"),
     ],
 )
@@ -101,6 +105,7 @@ def test_maths_with_no_one_answer_is_not_solved(solved, text, status):
         "What is 25% of the number?",
         "2, 4, 6, 8, ?",
         "What is the 9th term of 1, 4, 9, 16?",
+        "It was -6°C. By noon it rose 11°C, and by night it fell 8°C. What was the temperature at noon?",
         "Find the value of 7 in 372.",
         "It is 5°C now. It rose 8 degrees since dawn. What was the temperature at dawn?",
     ],

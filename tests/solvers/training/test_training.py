@@ -10,6 +10,7 @@ from mdag_solvers import Host, solve
 from mdag_solvers.plugin import open_checkpoint
 from mdag_solvers.training.corpus import gather
 from mdag_solvers.training.loop import rate_at
+from mdag_solvers.training.origin import find_origin, operators_new_to
 from mdag_solvers.training.settings import Settings, read_settings
 from mdag_solvers.training.state import Progress, load_state, save_state
 

@@ -14,6 +14,7 @@ from mdag_solvers.question.measures.mentions import Mention, find_mentions
 from mdag_solvers.question.measures.table import CALENDAR, UNITS
 from mdag_solvers.question.parts import sentences
 from mdag_solvers.question.passage import Edit, Passage
+from mdag_solvers.question.stages import asks_for_a_stage
 from mdag_solvers.question.task import Task
 from mdag_solvers.question.terms import ANSWER, Term, apply, total, value_of
 from mdag_solvers.question.tidying import tidied
@@ -102,6 +103,10 @@ def _what_time(passage: Passage, time: Time, rest: Passage, mentions: Sequence[M
     minutes = total(duration.in_units(_MINUTE) for duration in durations)
     term, is_clear = shifted(passage, time, durations, minutes, question)
     doubt = None if is_clear else "it is unclear whether the time lies before or after"
+    if len(durations) > 1 and asks_for_a_stage(
+        passage.text, min(time.end, durations[0].start), durations[-1].start
+    ):
+        doubt = "it may ask for a time on the way, and not for the last one"
     return Task(passage, term if 0 <= value_of(term) < DAY else within_a_day(term), doubt=doubt)
 
 

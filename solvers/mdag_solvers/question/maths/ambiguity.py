@@ -37,7 +37,9 @@ def settled(clause: str, text: str, is_chinese: bool) -> tuple[str, bool]:
             changes = re.findall(r"([-+]) ?([\d.]+%)", match[2])
             return match[1] + "".join(f" × (1 {sign} {share})" for sign, share in changes), False
         return clause, True
-    if not is_chinese and _PERCENT_AFTER_A_SUM.fullmatch(clause):  # of the sum, or of 1?
+    if (
+        not is_chinese and "%" in clause and _PERCENT_AFTER_A_SUM.fullmatch(clause[-200:])
+    ):  # of the sum, or of 1?
         return clause, True
     if match := _DECIMAL_AND_BRACKET.search(clause):  # 0.1(6) is a sixth, and 2.5(4) is ten
         value, is_said = repeating(*match.groups()), bool(_SAYS_RECURRING.search(text))
