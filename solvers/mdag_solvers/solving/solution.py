@@ -43,6 +43,7 @@ class Solution:
     `doubt` says why it is `unsure`. `alternatives` are the runs of lower-ranked candidates that reach other
     answers. `also_asked` has the outcomes of a chain's other solvers. `parts` has the outcome of each part
     of the question, with its `label`. `choice` is the label of the option that the answer matches.
+    `agreed` names the solver of each independent vote for the answer, where there was a vote.
     """
 
     status: Status
@@ -58,6 +59,7 @@ class Solution:
     parts: tuple[Solution, ...] = ()
     label: str | None = None
     choice: str | None = None
+    agreed: tuple[str, ...] = ()
     _form: AnswerForm | None = field(default=None, repr=False)
 
     @property
