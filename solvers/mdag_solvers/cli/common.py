@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import functools
 import json
+import os
+import stat
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TextIO
 
 import click
 from rich.cells import cell_len, set_cell_size
@@ -19,6 +21,7 @@ from mdag_solvers.solving.asking import DEFAULT_BEAM, MAX_BEAM
 from mdag_solvers.solving.host import Host, default_host
 from mdag_solvers.solving.solution import Solution
 from mdag_solvers.support.progress import is_first_process, note
+from mdag_solvers.support.storage import real_path, working_files
 from mdag_solvers.support.terminal import printable
 
 FILE = click.Path(path_type=Path, readable=False)  # a missing file is the input's fault, not wrong usage
@@ -136,15 +139,30 @@ def load_host() -> Host:
     return host
 
 
+def _file_behind(source: Path | TextIO) -> tuple[int, int] | None:
+    """Return the device and the inode of a regular file, which all its names and open streams share."""
+    try:
+        status = real_path(source).stat() if isinstance(source, Path) else os.fstat(source.fileno())
+    except (OSError, ValueError):  # there is no such file yet, or the stream has none
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
 def refuse_overwriting(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> None:
-    """Refuse to write over a file that is being read, or twice to one file."""
-    taken = {path.resolve() for path in inputs if str(path) != "-"}
+    """Refuse to write over a file that is being read, or twice to one file.
+
+    This sees through symbolic and hard links, and through the shell's `<` and `>>`.
+    """
+    taken = {_file_behind(sys.stdin if str(path) == "-" else path) or real_path(path) for path in inputs}
+    if _file_behind(sys.stdout) in taken:
+        raise DataError("standard output leads to a file that this command reads")
     for path in filter(None, outputs):
-        if path.resolve() in taken:
-            raise DataError(f"writing {path} would overwrite another of this command's files")
-        if path.is_dir():
+        if os.path.isdir(path):  # noqa: PTH112  (Path.is_dir raises for a name that is too long)
             raise DataError(f"can't write {path}: it is a folder")
-        taken.add(path.resolve())
+        written = {_file_behind(one) or real_path(one) for one in (path, *working_files(path))}
+        if written & taken:
+            raise DataError(f"writing {path} would overwrite another of this command's files")
+        taken |= written
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from mdag import DataError
+from mdag_solvers.support.storage import only_writer, real_path, working_files
 
 _HEAD = b'{"format": "mdag-progress/1"}\n'
 
@@ -56,12 +57,11 @@ class Output:
         self._path, self._stack = path, stack
         self.kept = _finished(path, digests)
         self._files: tuple[BinaryIO, BinaryIO] | None = None
-        self._target = path.resolve()
-        self._old = self._target.with_name(f".{self._target.name}.old")
+        self._target = real_path(path)
+        self._old = working_files(path).old
         self._has_old = False
 
     def _open(self) -> tuple[BinaryIO, BinaryIO]:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
         if not self.kept and self._path.is_file():  # set aside, in case the new one can't be written
             self._target.replace(self._old)
             self._has_old = True
@@ -101,19 +101,21 @@ class Output:
 def resuming(path: Path, digests: Iterable[str]) -> Iterator[Output]:
     """Open an output for rows with these digests. The journal goes once the block ends without an error.
 
-    If a write fails, as on a full disk, a file that was there before is put back.
+    If a write fails, as on a full disk, a file that was there before is put back. A second run with the
+    same output is refused.
     """
     stack = ExitStack()
     try:
-        output = Output(path, digests, stack)
-        try:
-            with stack:
-                yield output
-                output.finish()
-        except OSError:
-            output.restore_old()
-            raise
-        finally:
-            output.drop_old()
+        with only_writer(path):
+            output = Output(path, digests, stack)
+            try:
+                with stack:
+                    yield output
+                    output.finish()
+            except OSError:
+                output.restore_old()
+                raise
+            finally:
+                output.drop_old()
     except OSError as error:
         raise DataError(f"can't write {path}: {error.strerror or error}") from error
