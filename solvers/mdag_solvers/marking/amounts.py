@@ -17,6 +17,7 @@ from mdag_solvers.question.terms import value_of
 from mdag_solvers.question.units import singular
 
 _USUAL_FACTORS = (3, 7, 10, 12, 16, 24, 60, 100, 1000, 10_000, 1_000_000)
+_NEAR = Fraction(3, 100)
 
 
 class Mark(NamedTuple):
@@ -33,6 +34,7 @@ class Demands(NamedTuple):
     simplest: bool = False
     absolute: Fraction = Fraction(0)
     relative: Fraction = Fraction(0)
+    may_want_whole: bool = False  # a solver's key of 3.5 may be one where the teacher wants 4 buses
 
 
 RIGHT, WRONG = Mark("right"), Mark("wrong")
@@ -54,6 +56,14 @@ def _is_rounded(short: Value, full: Value) -> bool:
         return False
     short_by = (abs(to_fraction(full)) - abs(short)) * 10 ** len(decimal.partition(".")[2])  # in last places
     return bool(short * to_fraction(full) >= 0 and -0.5 <= short_by < 1)
+
+
+def _is_the_key_rounded(value: Value, key: Value, demands: Demands) -> bool:
+    """A small whole number, such as 3 for 3.5 or 1 for 3/4, is another answer and not a rounded one."""
+    is_far = abs(to_fraction(value) - to_fraction(key)) > abs(to_fraction(key)) * _NEAR
+    if is_far and to_fraction(value).denominator == 1 and not demands.may_want_whole:
+        return False
+    return _is_rounded(value, key)
 
 
 def _in_unit_of(answer: Amount, key: Amount) -> Value | None:
@@ -99,6 +109,8 @@ def _right_but_for_its_form(answer: Amount, key: Amount, demands: Demands) -> Ma
         return Mark("wrong", "the unit is missing")
     if demands.simplest and not _is_simplest(answer.text):
         return Mark("wrong", "it is not in its simplest form")
+    if answer.is_percent and not key.is_percent and abs(to_fraction(key.value)) > 2:  # 2500% for 25
+        return Mark("review", "the answer is a percentage, and the key may be one too")
     nouns = {singular(one.noun).removesuffix("s") for one in (answer, key)}
     is_other = (
         key_has_unit
@@ -135,8 +147,11 @@ def compare_amounts(answer: Amount, key: Amount, demands: Demands) -> Mark:
     demands = demands._replace(absolute=demands.absolute / 100) if key.is_percent else demands
     if any(_is_equal(value, key.value, demands) for value in readings):
         return _right_but_for_its_form(answer, key, demands)
-    scale = 100 if answer.is_percent else 1
-    if any(_is_rounded(value * scale, key.value * scale) for value in readings):
+    scales = [100 if answer.is_percent else 1, 100]  # the second reading is always a percentage
+    if any(
+        _is_the_key_rounded(value * scale, key.value * scale, demands)
+        for value, scale in zip(readings, scales, strict=False)
+    ):
         return Mark("review", "the answer is the key, rounded")
     if "." in key.text and any(
         _is_rounded(key.value, value) and not format_decimal(to_fraction(value), 2) for value in readings

@@ -63,6 +63,12 @@ def _values(answer: Written, key: Written, demands: Demands) -> Mark:
     given, true = answer.amounts, key.amounts
     if len(true) == 1 and len({amount.value for amount in given}) == 1:  # said twice
         return min((compare_amounts(amount, true[0], demands) for amount in given), key=_rank)
+    if len(given) == 1 and key.kind == "choices" and not any(amount.name for amount in true):  # 1/2 or 0.5
+        marks = [compare_amounts(given[0], amount, demands) for amount in true]
+        if all(compare_amounts(amount, true[0], Demands()) == RIGHT for amount in true):
+            return max(marks, key=_rank)
+        if all(mark.mark == "wrong" for mark in marks):
+            return WRONG
     if len(given) != len(true):
         return Mark("review", "the answer has more or fewer numbers than the key")
     names = [amount.name for amount in true]
@@ -73,9 +79,11 @@ def _values(answer: Written, key: Written, demands: Demands) -> Mark:
     if as_written == RIGHT or "point" in (answer.kind, key.kind) or len(true) > _MOST_IN_ANY_ORDER:
         return as_written if len(true) <= _MOST_IN_ANY_ORDER or as_written == RIGHT else _OTHER_FORM
     best = max((_in_order(order, true, demands) for order in itertools.permutations(given)), key=_rank)
-    return (
-        Mark("review", "the answer does not say which value is which") if is_named and best == RIGHT else best
-    )
+    if best == RIGHT and is_named:
+        return Mark("review", "the answer does not say which value is which")
+    if best == RIGHT and len(true) > 2 and key.kind != "choices":  # it may be a sequence, or a list to sort
+        return Mark("review", "the answer has the key's values in another order")
+    return best
 
 
 def compare(answer: Written, key: Written, demands: Demands) -> Mark:

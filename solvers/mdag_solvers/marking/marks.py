@@ -4,37 +4,76 @@ from __future__ import annotations
 
 import datetime
 import re
-import unicodedata
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from mdag import DataError, MdagError, parse_literal
 from mdag.errors import quote
+from mdag_solvers.marking.algebra import mark_algebra
 from mdag_solvers.marking.amounts import RIGHT, WRONG, Demands, Mark
+from mdag_solvers.marking.choices import mark_choice, split_option
 from mdag_solvers.marking.comparing import compare
-from mdag_solvers.question.answers import Written, read_answer
+from mdag_solvers.marking.spelling import (
+    folded,
+    looks_like_a_date,
+    may_be_thousands,
+    other_readings,
+    respelled,
+    with_decimal_point,
+)
+from mdag_solvers.question.answers import MAX_ANSWER_CHARACTERS, Amount, Written, read_answer
 
 _DECIMAL_COMMA = re.compile(r"(\D*\d+),(\d{1,2}\D*)")
-_OPTION = re.compile(r"\(?([a-h])[.)]?")
+_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?")
+_PART_LABEL = re.compile(r"(?i)[,;，；]? ?(?<![\w.])\(?([a-h])\) ?")
+_LETTER_IN_A_SUM = re.compile(r"(?<![\w'’])[a-z] ?[-+−–] ?\d")
+_DAYS_IN_THIS_CENTURY = range(36_526, 73_051)  # as a spreadsheet counts them
+_DATE = "the answer is a date, which a spreadsheet may have made of a fraction"
+_NO_KEY = Mark("review", "the key is no value that can be compared")
 
 
 def is_blank(cell: Any) -> bool:
     return cell is None or not str(cell).strip()
 
 
+def _read_text(text: str) -> Written:
+    if _PLAIN_NUMBER.fullmatch(text):  # most of a class's answers, and much quicker than the full reader
+        return Written((Amount(Fraction(text), text),))
+    if len(text) > MAX_ANSWER_CHARACTERS:
+        return read_answer(text)  # which refuses it
+    if _LETTER_IN_A_SUM.search(text.rpartition("=")[2]):
+        raise DataError("the answer has letters that can't be read as a number")
+    if len(_PART_LABEL.findall(text)) > 1:  # (a) 12 (b) 18
+        text = _PART_LABEL.sub(r"; \1 = ", text).lstrip("; ")
+    return read_answer(respelled(text))
+
+
 def read_cell(cell: Any, decimal_mark: str = ".") -> Written:
     """Read text, or a number or a time from a spreadsheet. `decimal_mark` is empty where it is in doubt."""
-    if isinstance(cell, datetime.date):
-        raise DataError("the answer is a date, which a spreadsheet may have made of a fraction")
+    if isinstance(cell, datetime.date) or looks_like_a_date(str(cell)):
+        raise DataError(_DATE)
     if isinstance(cell, list | tuple):
         cell = "; ".join(map(str, cell))
     text = f"{cell:%H:%M}" if isinstance(cell, datetime.time) else str(cell)
-    if isinstance(cell, str) and not decimal_mark and re.fullmatch(r"\W*\d{1,3}[.,]\d{3}\D*", text):
+    if isinstance(cell, str) and not decimal_mark and may_be_thousands(text):
         raise DataError(f"the answer {quote(text)} may have decimals or thousands")
-    if isinstance(cell, str) and decimal_mark == ",":
-        text = re.sub(r"(?<=\d),(?=\d)", ".", re.sub(r"(?<=\d)\.(?=\d{3}\b)", "", text))
-    return read_answer(text)
+    return _read_text(with_decimal_point(text) if isinstance(cell, str) and decimal_mark == "," else text)
+
+
+def _doubt_about_wrong(text: str, key: Written, demands: Demands) -> str:
+    if text.endswith("!"):
+        return "the ! may be a factorial, or an exclamation"
+    is_day_number = re.fullmatch("[0-9]{5}", text) and int(text) in _DAYS_IN_THIS_CENTURY
+    if is_day_number and any("/" in amount.text for amount in key.amounts):
+        return _DATE
+    for reading, reason in other_readings(text):
+        try:
+            if compare(_read_text(reading), key, demands) == RIGHT:
+                return reason
+        except MdagError:
+            continue
+    return ""
 
 
 def mark_cell(cell: Any, key: Written, demands: Demands, decimal_mark: str = ".") -> Mark:
@@ -44,12 +83,12 @@ def mark_cell(cell: Any, key: Written, demands: Demands, decimal_mark: str = "."
         found = compare(read_cell(cell, decimal_mark), key, demands)
     except MdagError as error:
         return Mark("review", error.message)
-    if found.mark == "wrong" and str(cell).rstrip().endswith("!"):
-        return Mark("review", "the ! may be a factorial, or an exclamation")
+    if found.mark == "wrong" and (doubt := _doubt_about_wrong(str(cell).strip(), key, demands)):
+        return Mark("review", doubt)
     return found
 
 
-def _demands(require_unit: bool, simplest: bool, tolerance: object) -> Demands:
+def read_demands(require_unit: bool, simplest: bool, tolerance: object) -> Demands:
     text = str(tolerance or 0).strip()
     size = parse_literal(text.removesuffix("%").strip())
     if size is None or size < 0:
@@ -58,8 +97,59 @@ def _demands(require_unit: bool, simplest: bool, tolerance: object) -> Demands:
     return Demands(require_unit, simplest, absolute, relative)
 
 
-def _words(cell: Any) -> str:
-    return "".join(unicodedata.normalize("NFKC", str(cell)).casefold().split()).rstrip(".。")
+def _words(text: str) -> str:
+    return re.sub(r"\A(?:an?|the) (?=[a-z]{3})| ", "", folded(text)).rstrip(".。!")
+
+
+def _mark_value(answer: object, key: object, demands: Demands) -> Mark:
+    comma = isinstance(key, str) and _DECIMAL_COMMA.fullmatch(key)
+    is_list = re.search(r"\d ?[,;] ?\d| and ", str(answer)) and not _DECIMAL_COMMA.fullmatch(str(answer))
+    try:
+        written = read_cell(".".join(comma.groups()) if comma and not is_list else key)
+    except MdagError:
+        if _words(str(answer)) == _words(str(key)):
+            return RIGHT
+        if isinstance(key, datetime.date) or looks_like_a_date(str(key)):
+            return Mark("review", _DATE.replace("answer", "key"))
+        return _NO_KEY
+    found = mark_cell(answer, written, demands)
+    if found.mark != "wrong" or not isinstance(key, str):
+        return found
+    if comma and not is_list and mark_cell(answer, read_cell(key), demands) == RIGHT:
+        return Mark("review", "the comma may be a decimal mark, or part two values")
+    is_comma_shown = _DECIMAL_COMMA.fullmatch(str(answer)) or "." in key
+    if may_be_thousands(key) and is_comma_shown and mark_cell(answer, read_cell(key, ","), demands) == RIGHT:
+        return Mark("review", "the key may have decimals or thousands")
+    return found
+
+
+def _mark_option(answer: str, key: str, demands: Demands) -> Mark | None:
+    """Return None unless the key names an option, as "B" and "B. 84" do."""
+    (given, given_text), (true, true_text) = split_option(folded(answer)), split_option(folded(key))
+    if not true:
+        return None
+    by_letter = RIGHT if given == true else WRONG
+    if not (given_text and true_text):
+        return by_letter if given else Mark("review", "the key is an option's letter, and the answer is not")
+    by_text = _mark_value(given_text, true_text, demands)
+    if given and {by_letter.mark, by_text.mark} == {"right", "wrong"}:
+        return Mark("review", "the answer's letter and its value disagree")
+    return by_letter if given else by_text
+
+
+def mark_with(answer: object, key: object, demands: Demands) -> Mark:
+    """Mark an answer against a key that is not blank."""
+    if is_blank(answer):
+        return Mark("blank")
+    given, true = str(answer), str(key)
+    if max(len(given), len(true)) > MAX_ANSWER_CHARACTERS:
+        return Mark("review", f"the answer or the key has more than {MAX_ANSWER_CHARACTERS:,} characters")
+    return (
+        mark_choice(folded(given), folded(true))
+        or _mark_option(given, true, demands)
+        or mark_algebra(folded(given), folded(true))
+        or _mark_value(answer, key, demands)
+    )
 
 
 def mark(
@@ -79,22 +169,7 @@ def mark(
     >>> mark("75¢", "$0.75").mark, mark("84 m", "84 cm").mark, mark("not 84", 84).mark
     ('right', 'wrong', 'review')
     """
-    demands = _demands(require_unit, simplest, tolerance)
+    demands = read_demands(require_unit, simplest, tolerance)
     if is_blank(key):
         raise DataError("the key is empty")
-    if is_blank(answer):
-        return Mark("blank")
-    options = [_OPTION.fullmatch(_words(one)) for one in (answer, key)]
-    if options[0] and options[1]:
-        return RIGHT if options[0][1] == options[1][1] else WRONG
-    try:
-        comma = isinstance(key, str) and _DECIMAL_COMMA.fullmatch(key)
-        is_decimal = comma and not re.search(r"\d ?[,;] ?\d| and ", str(answer))
-        written = read_cell(".".join(comma.groups()) if comma and is_decimal else key)
-    except MdagError:
-        return (
-            RIGHT
-            if _words(answer) == _words(key)
-            else Mark("review", "the key is no value that can be compared")
-        )
-    return mark_cell(answer, written, demands)
+    return mark_with(answer, key, demands)

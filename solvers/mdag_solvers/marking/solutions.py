@@ -10,7 +10,9 @@ from mdag_operators import same
 from mdag_operators.values import to_fraction
 from mdag_solvers.explaining.display import CURRENCIES, percent_scale
 from mdag_solvers.marking.amounts import Demands, Mark
-from mdag_solvers.marking.marks import is_blank, mark_cell
+from mdag_solvers.marking.choices import split_option
+from mdag_solvers.marking.marks import is_blank, mark_cell, mark_with
+from mdag_solvers.marking.spelling import folded
 from mdag_solvers.question.answers import Amount, Written, read_answer
 from mdag_solvers.solving.answering import RULES
 from mdag_solvers.solving.solution import Solution
@@ -39,7 +41,15 @@ def _amounts(solution: Solution) -> list[Amount]:
 def _key_of(solution: Solution) -> Written:
     if (solution.form.style or "").startswith(("clock", "ratio")):
         return read_answer(solution.answers[0].display)
-    return Written(tuple(amount for part in solution.parts or [solution] for amount in _amounts(part)))
+    if not solution.parts:
+        return Written(tuple(_amounts(solution)))
+    return Written(
+        tuple(
+            amount._replace(name=amount.name or part.label or "")
+            for part in solution.parts
+            for amount in _amounts(part)
+        )
+    )
 
 
 def _agrees(key: Sequence[Fraction], solution: Solution) -> bool:
@@ -56,16 +66,25 @@ def _agrees(key: Sequence[Fraction], solution: Solution) -> bool:
 
 
 def mark_by_solution(
-    cell: Any, solution: Solution, *, key: Sequence[Fraction] = (), decimal_mark: str = "."
+    cell: Any,
+    solution: Solution,
+    *,
+    key: Sequence[Fraction] = (),
+    decimal_mark: str = ".",
+    demands: Demands | None = None,
 ) -> Mark:
     """Nothing is wrong by a solution that is unsure, or that differs from `key`, the sheet's own answer."""
     if is_blank(cell):
         return Mark("blank")
-    if not solution.answers:
+    if not solution.answers or not all(part.answers for part in solution.parts):
         return Mark("review", "the problem was not solved")
     if key and not _agrees(key, solution):
         return Mark("review", "the solution differs from the sheet's own answer")
-    found = mark_cell(cell, _key_of(solution), Demands(), decimal_mark)
+    demands = (demands or Demands())._replace(may_want_whole=True)
+    if solution.choice and split_option(folded(str(cell)))[0]:
+        found = mark_with(cell, solution.choice, demands)
+    else:
+        found = mark_cell(cell, _key_of(solution), demands, decimal_mark)
     return (
         Mark("review", "the solver is unsure")
         if found.mark == "wrong" and solution.status != "solved"
