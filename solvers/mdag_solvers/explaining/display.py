@@ -8,8 +8,8 @@ from mdag import EquationSet
 from mdag.literals import format_decimal
 from mdag_operators import Execution, Value
 from mdag_operators.values import is_approximate, normalise, to_fraction
-from mdag_solvers.explaining import formulas
-from mdag_solvers.explaining.formulas import Formula, digits, number
+from mdag_solvers.explaining.formulas import Formula, beside, digits
+from mdag_solvers.explaining.numbers import decimal, fraction, number
 from mdag_solvers.explaining.phrases import Line
 from mdag_solvers.question.forms import AnswerForm
 from mdag_solvers.question.units import singular
@@ -69,10 +69,10 @@ def _figure(value: Value, form: AnswerForm) -> Line:
     if value.denominator == 1 or form.places is not None:
         return (number(value),)
     if form.style == "mixed" and abs(value) > 1:
-        whole, part = digits(str(int(value))), formulas.fraction(abs(value) % 1)
-        return (formulas.beside(whole, part)._replace(text=f"{whole.text} {part.text}"),)
+        whole, part = digits(str(int(value))), fraction(abs(value) % 1)
+        return (beside(whole, part)._replace(text=f"{whole.text} {part.text}"),)
     if form.style in ("fraction", "mixed"):
-        return (formulas.fraction(value),)
+        return (fraction(value),)
     if form.style in ("percent", "decimal") and not format_decimal(value, 6):
         return ("≈ ", digits(_fixed(value, 2 if form.style == "percent" else 6)))
     return (number(value),)
@@ -105,5 +105,5 @@ def other_form(value: Value, shown: Line, form: AnswerForm) -> Line:
     if shown[0] != first and str(shown[0]).startswith("≈"):
         return (" (= ", number(value), ")")
     if short:
-        return (" (= ", digits(short) if "/" in first.text else formulas.fraction(value), ")")
-    return (" ≈ ", formulas.decimal(value))
+        return (" (= ", digits(short) if "/" in first.text else fraction(value), ")")
+    return (" ≈ ", decimal(value))

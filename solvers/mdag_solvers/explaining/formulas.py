@@ -5,19 +5,16 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Sequence
-from decimal import Decimal
-from fractions import Fraction
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from mdag.literals import format_decimal
-from mdag_operators import Operator, Value, is_zero, sign
-from mdag_operators.values import is_approximate, to_fraction
+from mdag_operators import Operator
 
 _RELATION, _SUM, _PRODUCT, _FRACTION, _POWER, _ATOM = range(6)
 _SIGNS = {  # the LaTeX of each, and how tightly it binds
     "+": ("+", _SUM),
     "−": ("-", _SUM),
+    "±": (r"\pm", _SUM),
     "×": (r"\times", _PRODUCT),
     "÷": (r"\div", _PRODUCT),
     "≈": (r"\approx", _RELATION),
@@ -59,8 +56,15 @@ def digits(text: str) -> Formula:
     return Formula(text, text, f"<mn>{text}</mn>")
 
 
-def name(text: str) -> Formula:
-    """Write an identifier."""
+def in_words(identifier: str) -> str:
+    """Return total_baked as "total baked". An index, as in x_1, stays."""
+    if re.fullmatch(r"._.{1,2}|_.*|.*_", identifier):
+        return identifier
+    return re.sub("_+", " ", identifier)
+
+
+def name(identifier: str) -> Formula:
+    text = in_words(identifier)
     if indexed := re.fullmatch(r"([A-Za-z])([0-9]+)", text):
         letter, index = indexed.groups()
         return Formula(text, f"{letter}_{{{index}}}", f"<msub><mi>{letter}</mi><mn>{index}</mn></msub>")
@@ -68,7 +72,7 @@ def name(text: str) -> Formula:
         return Formula("π", r"\pi ", "<mi>π</mi>")
     style = "mathit" if text.isascii() else "text"
     latex = text if re.fullmatch("[A-Za-z]", text) else f"\\{style}{{{text}}}".replace("_", r"\_")
-    return Formula(text, latex, f"<mi>{html.escape(text)}</mi>")
+    return Formula(text, latex.replace(" ", r"\ "), f"<mi>{html.escape(text)}</mi>")
 
 
 def _fenced(inner: Formula, kind: str = "") -> Formula:
@@ -141,6 +145,7 @@ def power(base: Formula, exponent: Formula) -> Formula:
 def beside(factor: Formula, part: Formula) -> Formula:
     """Write a product with no sign, as in 2x or 3√2."""
     factor = _operand(factor, _PRODUCT, first=True)
+    part = _operand(part, _PRODUCT) if part.binding <= _SUM else part
     return Formula(
         factor.text + part.text, f"{factor.latex} {part.latex}", _row(factor.mathml, part.mathml), _PRODUCT
     )
@@ -175,87 +180,3 @@ def declared(operator: Operator, operands: Sequence[Formula], language: str | No
         text = operator.in_words([part.text for part in operands], language)
         formula = formula._replace(text=text, mathml=f"<mtext>{html.escape(text)}</mtext>")
     return formula
-
-
-def decimal(value: Value) -> Formula:
-    """Write a value to eight digits."""
-    fraction = to_fraction(value)
-    return digits(f"{Decimal(fraction.numerator) / Decimal(fraction.denominator):.8g}")
-
-
-def fraction(value: Fraction) -> Formula:
-    stacked = over(digits(str(abs(value.numerator))), digits(str(value.denominator)))
-    return negative(stacked) if value < 0 else stacked
-
-
-def number(value: Value) -> Formula:
-    """Write a value exactly, as a short decimal if it is one. An approximation gets eight digits."""
-    if isinstance(value, Fraction | int):
-        short = format_decimal(Fraction(value), 6)
-        return digits(short) if short else fraction(Fraction(value))
-    return decimal(value) if is_approximate(value) else _irrational(value)
-
-
-def _irrational(value: Any) -> Formula:
-    if value.is_Rational:
-        return number(Fraction(int(value.p), int(value.q)))
-    if value.is_Add:
-        terms = sorted(value.as_ordered_terms(), key=lambda term: not term.is_Rational)
-        return _sum([(term, _irrational(sign(term) * term)) for term in terms])
-    above, below = value.as_numer_denom()
-    if below != 1 and (not value.is_Pow or above == 1):
-        return over(_irrational(above), _irrational(below))
-    if value.is_Mul:
-        factor, rest = value.as_coeff_Mul()
-        product = reduce(lambda a, b: joined(a, "×", b), map(_irrational, rest.as_ordered_factors()))
-        if factor in (1, -1):
-            return product if factor == 1 else negative(product)
-        scale = _irrational(factor)
-        return beside(scale, product) if product.text[0] in "√πe" else joined(scale, "×", product)
-    if value.is_Pow:
-        base = _irrational(value.base)
-        return call("sqrt", [base]) if 2 * value.exp == 1 else power(base, _irrational(value.exp))
-    if type(value).__name__ == "exp":
-        return power(name("e"), _irrational(value.args[0]))
-    if value.args:
-        return call(type(value).__name__.replace("log", "ln"), [*map(_irrational, value.args)])
-    return name({"E": "e"}.get(str(value), str(value)))
-
-
-def _sum(terms: Sequence[tuple[Value, Formula]]) -> Formula:
-    """Add terms, each given by its signed value and its formula without the sign."""
-    if not terms:
-        return digits("0")
-    total = negative(terms[0][1]) if sign(terms[0][0]) < 0 else terms[0][1]
-    for value, term in terms[1:]:
-        total = joined(total, "−" if sign(value) < 0 else "+", term)
-    return total
-
-
-def combination(
-    factors: Sequence[Value], parts: Sequence[Formula | None], *, numeric: bool = False
-) -> Formula:
-    """Write a sum of multiples as people do: x − 2y + 5. A part of None is the constant term's."""
-    terms = []
-    for factor, part in zip(factors, parts, strict=True):
-        if not is_zero(factor):
-            size = number(sign(factor) * factor)
-            if part is not None:
-                size = (
-                    part if size.text == "1" else joined(size, "×", part) if numeric else beside(size, part)
-                )
-            terms.append((factor, size))
-    return _sum(terms)
-
-
-def polynomial(coefficients: Sequence[Value], x: Formula, *, numeric: bool = False) -> Formula:
-    """Write a polynomial from its highest power down."""
-    powers = [power(x, digits(str(n))) for n in range(len(coefficients) - 1, 1, -1)]
-    return combination(coefficients, [*powers, x, None], numeric=numeric)
-
-
-def result(value: Value, *working: Formula) -> Formula:
-    """Write working = value, or with ≈ for an approximation."""
-    if is_approximate(value):
-        return joined(equal(*working), "≈", number(value))
-    return equal(*working, number(value))

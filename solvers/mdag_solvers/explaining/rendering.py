@@ -6,9 +6,9 @@ import html
 import re
 from collections.abc import Callable
 
-from mdag_solvers.explaining.explanation import Explanation, Item
 from mdag_solvers.explaining.formulas import Formula
-from mdag_solvers.explaining.phrases import Line
+from mdag_solvers.explaining.outline import Explanation, Item
+from mdag_solvers.explaining.phrases import Line, say
 
 _LATEX = {character: "\\" + character for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
@@ -51,9 +51,9 @@ def _html(line: Line) -> str:
     return _written(line, html.escape, lambda formula: f"<math>{formula.mathml}</math>")
 
 
-def _lines(item: Item) -> list[Line]:
+def _lines(item: Item, language: str) -> list[Line]:
     first, *rest = item.lines
-    return [(f"{item.label}: ", *first) if item.label else first, *rest]
+    return [say("{}: {}", language, item.label, first) if item.label else first, *rest]
 
 
 def to_text(explanation: Explanation) -> str:
@@ -61,8 +61,8 @@ def to_text(explanation: Explanation) -> str:
     for section in explanation.sections:
         lines.append(section.title + ("：" if explanation.language == "zh" else ":"))
         for item in section.items:
-            first, *rest = map(plain, _lines(item))
-            indent = " " * (len(item.label) + 4 if item.label else 2)
+            first, *rest = map(plain, _lines(item, explanation.language))
+            indent = "    " if item.label else "  "
             lines += [f"  {first}", *(indent + line for line in rest)]
     return "\n".join(lines)
 
@@ -74,7 +74,9 @@ def to_markdown(explanation: Explanation) -> str:
     blocks = [f"> {problem}"] if problem else []
     blocks += [f"**{_markdown(explanation.answer).strip()}**", *map(_markdown, explanation.notes)]
     for section in explanation.sections:
-        items = ("- " + "  \n  ".join(map(_markdown, _lines(item))) for item in section.items)
+        items = (
+            "- " + "  \n  ".join(map(_markdown, _lines(item, explanation.language))) for item in section.items
+        )
         blocks += [f"**{section.title}**", "\n".join(items)]
     return "\n\n".join(blocks)
 
@@ -85,7 +87,10 @@ def to_latex(explanation: Explanation) -> str:
     )
     blocks += [rf"\textbf{{{_latex(explanation.answer)}}}", *map(_latex, explanation.notes)]
     for section in explanation.sections:
-        items = ("  \\item " + " \\newline\n    ".join(map(_latex, _lines(item))) for item in section.items)
+        items = (
+            "  \\item " + " \\newline\n    ".join(map(_latex, _lines(item, explanation.language)))
+            for item in section.items
+        )
         blocks.append(
             "\n".join([rf"\textbf{{{section.title}}}", r"\begin{itemize}", *items, r"\end{itemize}"])
         )
@@ -98,7 +103,10 @@ def to_html(explanation: Explanation) -> str:
     blocks.append(f"<p><strong>{_html(explanation.answer)}</strong></p>")
     blocks += (f"<p>{_html(note)}</p>" for note in explanation.notes)
     for section in explanation.sections:
-        items = "".join(f"<li>{'<br>'.join(map(_html, _lines(item)))}</li>" for item in section.items)
+        items = "".join(
+            f"<li>{'<br>'.join(map(_html, _lines(item, explanation.language)))}</li>"
+            for item in section.items
+        )
         blocks.append(f"<p><strong>{section.title}</strong></p><ul>{items}</ul>")
     return f'<div lang="{explanation.language}" class="tex2jax_ignore mathjax_ignore">{"".join(blocks)}</div>'
 

@@ -12,10 +12,9 @@ def test_people_see_the_answer_the_numbers_and_the_steps(cli):
     lines = cli("solve", PENS).stdout.splitlines()
     assert lines[0] == "Answer: 84 pens" and lines[2:] == [
         "Numbers:",
-        "  q0 = 12",
-        "  q1 = 7",
+        "  12, 7",
         "Steps:",
-        "  q2: 12 × 7 = 84",
+        "  12 × 7 = 84 (pens)",
     ]
 
 

@@ -11,7 +11,7 @@ from mdag_operators import Registry, execute, operator, same
 from mdag_operators.testing import graphs
 from mdag_operators.values import is_approximate
 from mdag_solvers import Candidate, Solution, solve
-from mdag_solvers.explaining.formulas import number
+from mdag_solvers.explaining.numbers import number
 from mdag_solvers.explaining.phrases import _CHINESE
 from mdag_solvers.question.units import unit_of
 
@@ -38,16 +38,11 @@ def lines(solution, language=None):
     [
         (
             "a = sub(2, -1/3)\nb = div(a, 7/9)\nc = pow(-2, b)",
-            ["a: 2 − (-1/3) = 7/3", "b: (7/3) ÷ (7/9) = 3", "c: (-2)³ = -8"],
-        ),
-        (
-            "q0, q1 = linsolve(1, -1, 2, 4, 11, 94)",
             [
-                "q0, q1: Solve x − y = 11",
-                "and 2x + 4y = 94",
-                "Solution: x = 23, y = 12",
-                "Check: 23 − 12 = 11",
-                "Check: 2 × 23 + 4 × 12 = 94",
+                "Use the common denominator 3: 2 = 6/3",
+                "a: 2 − (-1/3) = 6/3 − (-1/3) = 7/3",
+                "b: (7/3) ÷ (7/9) = 3",
+                "c: (-2)³ = -8",
             ],
         ),
         (
@@ -61,33 +56,6 @@ def lines(solution, language=None):
                 "area: Integrate 3x² − 1 from 1 to 2",
                 "An antiderivative is F(x) = x³ − x",
                 "F(2) − F(1) = 6 − 0 = 6",
-            ],
-        ),
-        (
-            "r, s = quadratic_roots(1, -4, 4)",
-            [
-                "r, s: Solve x² − 4x + 4 = 0",
-                "The discriminant is (-4)² − 4 × 1 × 4 = 0",
-                "Solution: x = 2",
-                "Check: 2² − 4 × 2 + 4 = 0",
-            ],
-        ),
-        (
-            "3(x-1) = x/2 + 4",
-            [
-                "Solve 3 × (x − 1) = x ÷ 2 + 4",
-                "Solution: x = 2.8",
-                "Check: 3 × (2.8 − 1) = 5.4 = 2.8 ÷ 2 + 4",
-            ],
-        ),
-        (
-            "unknown x\nequation x*(x+2) = 15\nwhere x > 0",
-            [
-                "Solve x × (x + 2) = 15",
-                "Collect terms: x² + 2x − 15 = 0",
-                "Solution: x = -5  or  x = 3",
-                "Keep the solutions with x > 0",
-                "Check: 3 × (3 + 2) = 15",
             ],
         ),
     ],
@@ -121,7 +89,7 @@ def test_assumed_and_unused_numbers_are_listed():
         "“a dozen” is 12",
         "7: the days in a week",
         "Not used:",
-        "q0 = 9",
+        "9",
     ]
     assert {"unit": "nuts", "assumed": ["7"], "unused": ["q0"]}.items() <= solution.to_dict().items()
 

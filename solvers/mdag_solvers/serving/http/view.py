@@ -10,7 +10,8 @@ from mdag.literals import format_literal
 from mdag_operators import Execution, Value
 from mdag_operators.graphs import input_values, value_of
 from mdag_solvers.explaining.explanation import answer_line, explain
-from mdag_solvers.explaining.formulas import Formula, number
+from mdag_solvers.explaining.formulas import Formula
+from mdag_solvers.explaining.numbers import number
 from mdag_solvers.explaining.phrases import Line
 from mdag_solvers.solving.solution import Solution
 

@@ -94,7 +94,7 @@ function showWorking(result, edited) {
   $("notes").replaceChildren(...notes.map((note) => element("p", {}, line(note))));
   const item = ({ names, label, lines }) =>
     element("li", { "data-names": names.join(" ") }, [
-      element("code", {}, [label]),
+      element("span", { class: "label" }, [label]),
       element("div", {}, lines.map((parts) => element("p", {}, line(parts)))),
     ]);
   $("working").replaceChildren(
