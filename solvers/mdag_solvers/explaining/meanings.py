@@ -73,14 +73,16 @@ def conversion_label(step: Step, solution: Outcome, language: str) -> str:
     return word("{} in {}", language).format(_amount(value, source, language), target.word(language == "zh"))
 
 
-def result_note(step: Step, solution: Outcome, run: Execution, language: str) -> Line:
-    """Follow the step that gives a sure answer with what the question asks for: (pens), ($3.65), (25%)."""
+def answer_note(solution: Outcome, run: Execution, language: str) -> Line:
+    """Return what follows a sure answer to say what it is: (pens), ($3.65), (25%)."""
     form, answer = solution.form, run.answers[0]
-    if solution.status != "solved" or len(run.answers) > 1 or step.operation.outputs != (answer.name,):
+    if solution.status != "solved" or len(run.answers) > 1:
         return ()
     if unit := unit_after(answer.value, form):
         return say(" ({})", language, str(unit[0]).strip())
     is_written_otherwise = form.style not in (None, "fraction", "decimal") or form.unit in CURRENCIES
     shown = display(answer.value, form, run, language)
     is_new = shown not in ((number(answer.value),), (number(answer.value, as_fraction=True),))
-    return say(" ({})", language, shown) if is_written_otherwise and is_new else ()
+    if not (is_written_otherwise and is_new):
+        return ()
+    return (" = ", *shown) if form.style == "mixed" and form.unit is None else say(" ({})", language, shown)

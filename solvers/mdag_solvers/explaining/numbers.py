@@ -120,5 +120,5 @@ def result(value: Value, *working: Formula) -> Formula:
     return equal(*working, number(value))
 
 
-def solved_as(unknown: Formula, value: Value, as_fraction: bool) -> Formula:
+def solved_as(unknown: Formula, value: Value, as_fraction: bool = False) -> Formula:
     return joined(unknown, "≈" if is_approximate(value) else "=", number(value, as_fraction))

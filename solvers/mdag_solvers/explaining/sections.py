@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from mdag_operators import Execution, Step
 from mdag_operators.graphs import input_values, value_of
@@ -10,21 +10,31 @@ from mdag_solvers.explaining.arithmetic import Arithmetic, is_about_fractions
 from mdag_solvers.explaining.equations import explain_equations
 from mdag_solvers.explaining.formulas import joined, name
 from mdag_solvers.explaining.meanings import (
+    answer_note,
     conversion_label,
     minutes_after_midnight,
-    result_note,
     stated_factor,
 )
-from mdag_solvers.explaining.names import is_generated, label_of, unknowns_of
-from mdag_solvers.explaining.numbers import number
+from mdag_solvers.explaining.names import is_generated, label_of, letters_of, unknowns_of
+from mdag_solvers.explaining.numbers import number, solved_as
 from mdag_solvers.explaining.outline import Item, Outcome, Section
-from mdag_solvers.explaining.phrases import join, say, word
+from mdag_solvers.explaining.phrases import Line, join, say, word
 from mdag_solvers.explaining.rounded import before_rounding
 from mdag_solvers.explaining.steps import explain_step, is_builtin
 from mdag_solvers.question.facts import meaning_of
 from mdag_solvers.selection.givens import assumed_constants, unused_inputs
 
 _MOST_ITEMS = 200
+
+
+def _asked_unknown(
+    solution: Outcome, run: Execution, letters: Mapping[str, str], language: str
+) -> list[Line]:
+    """Say which unknown the question asks for, where the text says what it counts."""
+    key, value = run.answers[0]
+    if key not in letters or not (note := answer_note(solution, run, language)):
+        return []
+    return [say("The question asks for {}", language, (solved_as(name(letters[key]), value), *note))]
 
 
 def _step_items(solution: Outcome, run: Execution, steps: Sequence[Step], language: str) -> Iterator[Item]:
@@ -41,9 +51,11 @@ def _step_items(solution: Outcome, run: Execution, steps: Sequence[Step], langua
         else:
             lines = explain_step(step, unknowns_of(step, run), as_fractions, language)
         if is_builtin(step, "linsolve"):  # its equations have the names in them
-            yield Item(outputs, lines)
+            unknowns = dict(zip(outputs, unknowns_of(step, run), strict=True))
+            yield Item(outputs, [*lines, *_asked_unknown(solution, run, unknowns, language)])
             continue
-        lines[-1] += result_note(step, solution, run, language)
+        if outputs == (run.answers[0].name,):
+            lines[-1] += answer_note(solution, run, language)
         yield Item(outputs, lines, label_of(step, language) or conversion_label(step, solution, language))
     if len(steps) > _MOST_ITEMS:
         yield Item((), [say("… and {} more", language, f"{len(steps) - _MOST_ITEMS:,}")])
@@ -53,7 +65,8 @@ def _steps(solution: Outcome, run: Execution, language: str) -> Iterator[Item]:
     solved, steps = (run, []) if run.equations else before_rounding(solution, run) or (run, [*run.steps])
     if solved.equations:
         lines = explain_equations(solved, solved.equations, is_about_fractions(solution, solved), language)
-        yield Item(solved.equations.unknowns, [*lines])
+        asked = [] if steps else _asked_unknown(solution, run, letters_of(run), language)
+        yield Item(solved.equations.unknowns, [*lines, *asked])
     yield from _step_items(solution, run, steps, language)
 
 

@@ -14,10 +14,10 @@ def ran(program):
     return Solution(status="solved", execution=execute(parse_program(program.replace("; ", "\n"))))
 
 
-def solved(text, tokens):
+def solved(text, tokens, dialect="steps"):
     class Fixed:
         def propose(self, problem):
-            return [Candidate(tokens.split(), "steps")]
+            return [Candidate(tokens.split(), dialect)]
 
     return solve(text, solver=Fixed())
 
@@ -86,6 +86,16 @@ WORKINGS = {
         Check: 2 × 3 = 6
         Part (b)
         2/8 + 4/8 = 6/8 = 3/4""",
+    "7/4 + 3/4 as a mixed number": "\n7/4 + 3/4 = 10/4 = 5/2 = 2 1/2",
+    "2 = y; x = 3y": """
+        Solve 2 = y  … (1)
+        and x = 3y  … (2)
+        Take (1): 2 = y
+        Swap the sides: y = 2
+        Put y = 2 into (2): x = 3 × 2
+        Simplify: x = 6
+        Solution: y = 2, x = 6
+        Check: 6 = 3 × 2""",
     "0.5 + 0.25": "\n0.5 + 0.25 = 0.75",
     "x^3 + x = 20": """
         Solve x³ + x = 20
@@ -153,6 +163,18 @@ def test_the_last_step_says_what_the_question_asks_for(text, tokens, last):
     solution = solved(text, f"{tokens} [EOO]")
     assert steps(solution) == [last]
     assert steps(replace(solution, status="unsure")) == [last.partition(" (")[0]]
+
+
+@pytest.mark.parametrize(
+    ("dialect", "tokens"),
+    [
+        ("steps", "linsolve 1 1 2 4 q0 q1 [EOS] return q3 [EOO]"),
+        ("tree", "; = add x y q0 = add mul 2 x mul 4 y q1 return y [EOO]"),
+    ],
+)
+def test_a_system_says_which_unknown_is_asked_for(dialect, tokens):
+    solution = solved("There are 20 hens and goats with 56 legs. How many goats are there?", tokens, dialect)
+    assert "The question asks for y = 8 (goats)" in lines(solution)
 
 
 def test_a_conversion_is_named_only_with_its_true_factor_and_its_typed_unit():

@@ -31,6 +31,10 @@ class Equal:
     def __init__(self, *sides: Expression) -> None:
         object.__setattr__(self, "sides", sides)
 
+    @property
+    def names(self) -> set[str]:
+        return {name for side in self.sides for name in side.names}
+
 
 @dataclass(frozen=True)
 class Either:
@@ -50,7 +54,7 @@ class Given:
 Part = str | Expression | Equal | Either | Given
 
 
-def check_size(expression: Expression) -> None:
+def _check_size(expression: Expression) -> None:
     numbers = [node for node in expression.postfix if isinstance(node, Fraction)]
     if len(expression.postfix) > _MOST_NODES or any(
         max(number.numerator, number.denominator) > _LARGEST_NUMBER for number in numbers
@@ -77,7 +81,7 @@ class Working:
     def add(self, phrase: str, *parts: Part) -> None:
         for part in parts:
             for side in part.sides if isinstance(part, Equal) else ():
-                check_size(side)
+                _check_size(side)
         if len(self._lines) >= _MOST_LINES:
             raise NoWorkingError
         self._lines.append((phrase, parts))

@@ -21,7 +21,7 @@ class _Numbered(NamedTuple):
 
     @property
     def names(self) -> set[str]:
-        return {name for side in self.equation.sides for name in side.names}
+        return self.equation.names
 
     @property
     def definition(self) -> tuple[str, Expression] | None:
@@ -56,7 +56,7 @@ class _System:
 
     def _go_on_with(self, equation: Equal) -> None:
         """Solve the equation of the last line if it has one unknown, and otherwise keep it."""
-        names = _Numbered("", equation).names
+        names = equation.names
         if len(names) != 1:
             self._keep(equation)
             return
@@ -74,13 +74,20 @@ class _System:
         self.remaining.remove(target)
         self._go_on_with(equation)
 
+    def _is_solved(self, equation: Equal) -> bool:
+        """Say whether an equation in one unknown already reads x = 4."""
+        trial = Sides(Working(self.working.operators, self.working.as_fractions), equation, self.unknowns)
+        trial.tidy()
+        isolate(trial, tuple(equation.names))
+        return trial.shown is equation
+
     def take_a_step(self) -> None:
         nearest = min(self.remaining, key=lambda one: len(one.names - self.found.keys()))
         if known := {name: value for name, value in self.found.items() if name in nearest.names}:
             self._put_into(nearest, known)
         elif len(nearest.names) == 1:
-            if not nearest.definition:
-                self.working.add("Start with {}: {}", nearest.label, nearest.equation)
+            if not self._is_solved(nearest.equation):
+                self.working.add("Take {}: {}", nearest.label, nearest.equation)
             self.remaining.remove(nearest)
             self._go_on_with(nearest.equation)
         else:

@@ -67,6 +67,8 @@ def product(first: Term, second: Term) -> Term:
         first.denominator * second.denominator,
         first.divisors + second.divisors,
     )
+    if term.is_number and term.coefficient.denominator * term.denominator.denominator > 1:
+        return term_of(term.value)  # 0.5 ÷ 3 is 1/6
     if term.value.denominator == 1:
         return term._replace(coefficient=term.value, denominator=Fraction(1))
     return term
