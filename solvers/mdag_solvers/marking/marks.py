@@ -6,6 +6,7 @@ import datetime
 import re
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from mdag import DataError, MdagError, parse_literal
@@ -37,6 +38,7 @@ def is_blank(cell: Any) -> bool:
     return cell is None or not str(cell).strip()
 
 
+@lru_cache(maxsize=2**14)  # a class has one key for many answers, and many answers repeat
 def _read_text(text: str) -> Written:
     if _PLAIN_NUMBER.fullmatch(text):  # most of a class's answers, and much quicker than the full reader
         return Written((Amount(Fraction(text), text),))

@@ -1,0 +1,1 @@
+"""Marks a class's answers, from the bytes of a spreadsheet to the bytes of the results."""
