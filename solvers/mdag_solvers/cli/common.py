@@ -15,7 +15,7 @@ import click
 from rich.cells import cell_len, set_cell_size
 
 from mdag import DataError, MdagError
-from mdag_solvers.datasets.reading import COLUMN_ROLES
+from mdag_solvers.datasets.columns import COLUMN_ROLES
 from mdag_solvers.explaining.phrases import LANGUAGES
 from mdag_solvers.solving.asking import DEFAULT_BEAM, MAX_BEAM
 from mdag_solvers.solving.host import Host, default_host
@@ -74,6 +74,8 @@ def _columns(_context: click.Context, _parameter: click.Parameter, pairs: tuple[
     columns = {role.strip().lower(): name for role, _, name in (pair.partition("=") for pair in pairs)}
     if columns.keys() - COLUMN_ROLES.keys() or not all(columns.values()):
         raise click.BadParameter(f"write ROLE=NAME, with one of the roles {', '.join(COLUMN_ROLES)}")
+    if len(columns) < len(pairs):
+        raise click.BadParameter("each role takes one column")
     return columns
 
 

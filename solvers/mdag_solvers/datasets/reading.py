@@ -4,83 +4,97 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from mdag import DataError, MdagError
 from mdag.errors import listing, quote, suggest
+from mdag_solvers.datasets.columns import (
+    ANSWER,
+    ID,
+    LABEL,
+    TEXT,
+    TYPE,
+    first_filled,
+    with_roles,
+    without_numbers_as_text,
+)
+from mdag_solvers.datasets.columns import Columns as Columns
 from mdag_solvers.datasets.numbers import decimal_mark, parse_answers
 from mdag_solvers.plugin.rows import DataFormat, Row
-from mdag_solvers.support.files import files_in, read_records
-from mdag_solvers.support.files.records import Record, field_name
+from mdag_solvers.support.files import files_in, naming, parse_records, read_bytes
+from mdag_solvers.support.files.records import Contents, IsHeader, PassedOver, Record, account, field_name
+from mdag_solvers.support.progress import note
 
-# The columns of users' own data, each by the names that it may have.
-TEXT = (
-    "text",
-    "problem",
-    "question",
-    "problemtext",
-    "questiontext",
-    "wordproblem",
-    "problems",
-    "questions",
-    "题目",
-    "问题",
-)
-LABEL = ("program", "equation", "equations", "expression", "formula", "算式", "方程")
-ANSWER = ("answer", "answers", "ans", "result", "答案")
-ID = ("id", "编号")
-TYPE = ("type", "category", "类型")
-COLUMN_ROLES = {"text": TEXT, "answer": ANSWER, "equation": LABEL, "id": ID, "type": TYPE}
-Columns = Mapping[str, str]  # the name of a column, by its role
+_NAME_IT = "Name the column of problems with --column text=NAME."
+
+
+def header_test(formats: Iterable[DataFormat], columns: Columns) -> IsHeader:
+    """Return a function that says whether the names in a row make it a header."""
+    text_names = {*TEXT, *map(field_name, columns.values())}
+    layouts = [set(known.fields) for known in formats]
+
+    def is_header(names: Collection[str]) -> bool:
+        return not text_names.isdisjoint(names) or any(layout.issubset(names) for layout in layouts)
+
+    return is_header
 
 
 def read_rows(
     path: Path, formats: Iterable[DataFormat], encoding: str | None = None, columns: Columns | None = None
 ) -> list[Row]:
-    """Return one row for each record of a file. One that can't be read has a `fault`."""
-    return [row for row, _ in read_with_records(path, formats, encoding, columns)]
+    """Return one row for each record of a file. One that can't be read has a `fault`.
+
+    What was passed over is noted on standard error.
+    """
+    content, formats, columns = read_bytes(path), list(formats), columns or {}
+    with naming(path):
+        contents = parse_records(content, path.suffix.lower(), header_test(formats, columns), encoding)
+        rows, contents = rows_of(contents, formats, columns)
+    if lines := account(contents.passed_over, contents.notes):
+        note(f"{path}: " + "\n".join(lines))
+    return rows
 
 
-def _with_roles(record: Record, columns: Columns) -> Record:
-    """Keep a record's field for each role, under the name by which the formats know it."""
-    fields = {
-        "question" if role == "text" else role: _first(
-            record.fields, [field_name(columns[role])] if role in columns else names
-        )
-        for role, names in COLUMN_ROLES.items()
-    }
-    return record._replace(fields={name: value for name, value in fields.items() if value is not None})
-
-
-def _check_columns(path: Path, records: list[Record], columns: Columns) -> None:
+def _check_columns(records: list[Record], columns: Columns) -> None:
     headings = dict.fromkeys(heading for record in records for heading in record.headings)
     for name in columns.values():
         if field_name(name) not in map(field_name, headings):
-            raise DataError(f"{path} has no column {quote(name)}", hint=suggest(name, headings))
+            raise DataError(f"it has no column {quote(name)}", hint=suggest(name, headings))
 
 
-def read_with_records(
-    path: Path, formats: Iterable[DataFormat], encoding: str | None = None, columns: Columns | None = None
-) -> list[tuple[Row, Record]]:
+def rows_of(
+    contents: Contents, formats: Collection[DataFormat], columns: Columns
+) -> tuple[list[Row], Contents]:
+    """Return the rows, and the contents with the record that each row was read from."""
+    if not contents.records:
+        raise DataError("it has no rows" + (" below its header" if contents.passed_over else ""))
+    _check_columns(contents.records, columns)
+    records, notes = (
+        (contents.records, []) if "text" in columns else without_numbers_as_text(contents.records)
+    )
+    is_header = header_test(formats, {})
+    kept, passed_over = [], list(contents.passed_over)
+    for record, whole in zip(records, contents.records, strict=True):
+        if is_header(whole.fields) and not is_header(record.fields):
+            text = ", ".join(str(value) for value in whole.fields.values() if value not in (None, ""))
+            passed_over.append(
+                PassedOver(record.place, "its table numbers the problems, and lacks their text", text)
+            )
+        else:
+            kept.append((with_roles(record, columns) if columns else record, whole))
+    if not kept:
+        raise DataError("it has no column of problems", hint=f"{notes[0]} {_NAME_IT}")
+    first = kept[0][1]
+    if not any("question" in record.fields if columns else is_header(record.fields) for record, _ in kept):
+        found = first.fault or f"its fields are {listing(first.fields)}"
+        raise DataError(f"no row has a field `text`; on {first.place}, {found}", hint=_NAME_IT)
+    mark = decimal_mark((_first(record.fields, ANSWER) for record, _ in kept), first.delimiter)
     ranked = sorted(formats, key=lambda known: -len(known.fields))
-    text_names = (*TEXT, *map(field_name, (columns or {}).values()))
-
-    def is_header(names: Collection[str]) -> bool:
-        return any(name in names for name in text_names) or any(set(f.fields) <= set(names) for f in ranked)
-
-    as_read = records = read_records(path, is_header, encoding)
-    if columns:
-        _check_columns(path, records, columns)
-        records = [_with_roles(record, columns) for record in records]
-    if not any("question" in record.fields if columns else is_header(record.fields) for record in records):
-        found = as_read[0].fault or f"its fields are {listing(as_read[0].fields)}"
-        hint = "Name the column of problems with --column text=NAME."
-        raise DataError(f"{path}: no row has a field `text`; on {as_read[0].place}, {found}", hint=hint)
-    mark = decimal_mark((_first(record.fields, ANSWER) for record in records), records[0].delimiter)
-    return [(_row(record, ranked, mark), whole) for record, whole in zip(records, as_read, strict=True)]
+    rows = [_row(record, ranked, mark) for record, _ in kept]
+    return rows, Contents([whole for _, whole in kept], passed_over, [*contents.notes, *notes])
 
 
 def read_files(
@@ -97,15 +111,16 @@ def read_files(
     ]
 
 
-def _first(fields: Mapping[str, Any], names: Iterable[str]) -> Any:
-    return next((fields[name] for name in names if fields.get(name) not in (None, "")), None)
+def _first(fields: Mapping[str, Any], names: Sequence[str]) -> Any:
+    name = first_filled(fields, names)
+    return None if name is None else fields[name]
 
 
 def _row(record: Record, formats: list[DataFormat], mark: str) -> Row:
     fields = record.fields
     unread = Row("", id=_identity(_first(fields, ID)), place=record.place)
-    if record.fault:
-        return replace(unread, fault=record.fault)
+    if fault := record.fault or record.doubt(first_filled(fields, TEXT) or ""):
+        return replace(unread, fault=fault)
     for known in formats:
         try:
             if all(name in fields for name in known.fields) and known.accepts(fields):
@@ -123,7 +138,9 @@ def _row(record: Record, formats: list[DataFormat], mark: str) -> Row:
         except Exception as error:  # a reader assumes its format, and a row may break it in any way
             reason = error.message if isinstance(error, MdagError) else f"{type(error).__name__}: {error}"
             return replace(unread, fault=f"it does not fit the {known.name} format ({reason})")
-    return _own_row(fields, replace(unread, format="own"), mark)
+    row = _own_row(fields, replace(unread, format="own"), mark)
+    doubt = record.doubt(first_filled(fields, ANSWER) or "")
+    return replace(row, answers=(), fault=row.fault or doubt) if doubt and row.text else row
 
 
 def _identity(value: Any) -> str | int | float | None:

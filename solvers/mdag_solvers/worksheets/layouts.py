@@ -48,12 +48,15 @@ class JsonLines:
     header = ""
 
     def __init__(self, sheet: Sheet) -> None:
-        self._marked = sheet.marked or ""
+        self._marked, self._is_document = sheet.marked or "", sheet.is_document
 
     def line(self, outcome: Outcome) -> str:
-        result = {"format": FORMAT, "id": outcome.id} | outcome.solution.to_dict()
+        result: dict[str, Any] = {"format": FORMAT, "id": outcome.id}
+        if self._is_document:  # its problems are not lines that a reader could look up
+            result |= outcome.record.fields
+        result |= outcome.solution.to_dict()
         if outcome.mark:
-            cell = outcome.record.fields.get(self._marked)
+            cell = outcome.record.shown(self._marked)
             is_plain = (
                 cell is None
                 or isinstance(cell, str | int)
@@ -120,5 +123,5 @@ class Csv:
             FORMAT,
         ]
         return _csv_line(
-            [outcome.id, *map(outcome.record.fields.get, self._kept), *(outcome.mark or ()), *results]
+            [outcome.id, *map(outcome.record.shown, self._kept), *(outcome.mark or ()), *results]
         )

@@ -1,69 +1,64 @@
-"""Reads a worksheet: its problems, its other columns, and any students' answers."""
+"""A worksheet as it was read: its problems, its other columns, and any students' answers."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from mdag import DataError
-from mdag.errors import quote, suggest
-from mdag_solvers.datasets.numbers import decimal_mark
-from mdag_solvers.datasets.reading import ANSWER, Columns, read_with_records
+from mdag_solvers.datasets.columns import ANSWER, Columns
 from mdag_solvers.marking.amounts import Mark
 from mdag_solvers.marking.solutions import mark_by_solution
-from mdag_solvers.plugin.rows import DataFormat, Row
+from mdag_solvers.plugin.rows import Row
+from mdag_solvers.solving.answering import RULES
 from mdag_solvers.solving.solution import Solution
-from mdag_solvers.support.files.records import Record, field_name
+from mdag_solvers.support.files.records import PassedOver, Record, field_name
+from mdag_solvers.worksheets.documents.problems import Problem
 
-_STUDENTS = (
-    "studentanswer",
-    "studentanswers",
-    "studentsanswer",
-    "studentsanswers",
-    "pupilanswer",
-    "pupilsanswer",
-    "studentresponse",
-    "学生答案",
-)
+PARTS_MISSING = "its parts were not answered one by one"
 
 
 class Sheet(NamedTuple):
-    """`headings` has each column's heading by its field name, and `marked` is one of those names."""
+    """`problems` has an entry for each row. A sheet `is_document` unless it is a table or a plain list.
+
+    `headings` has each column's heading by its field name, and `marked` is one of those names.
+    """
 
     rows: list[tuple[Row, Record]]
+    problems: list[Problem]
     headings: dict[str, str]
-    marked: str | None
-    decimal_mark: str
     columns: Columns
+    marked: str | None = None
+    decimal_mark: str = "."
+    is_document: bool = False
+    title: str = ""
+    passed_over: Sequence[PassedOver] = ()
+    notes: Sequence[str] = ()
 
     def mark(self, row: Row, record: Record, solution: Solution) -> Mark | None:
         if self.marked is None:
             return None
+        if doubt := record.doubt(self.marked):
+            return Mark("review", doubt)
         key = () if self.marked in (*ANSWER, field_name(self.columns.get("answer", ""))) else row.answers
+        is_typed = isinstance(
+            record.fields.get(self.marked), str
+        )  # a workbook's numbers have a decimal point
         return mark_by_solution(
-            record.fields.get(self.marked), solution, key=key, decimal_mark=self.decimal_mark
+            record.shown(self.marked), solution, key=key, decimal_mark=self.decimal_mark if is_typed else "."
         )
 
 
-def read_sheet(
-    path: Path,
-    formats: Collection[DataFormat],
-    column: str | None,
-    encoding: str | None = None,
-    columns: Columns | None = None,
-) -> Sheet:
-    """Read a file. With no `column`, one that is named like `student answer` is marked."""
-    rows = read_with_records(path, formats, encoding, columns)
-    headings: dict[str, str] = {}
-    for _, record in rows:
-        headings.update(
-            (name, h) for name, h in zip(record.fields, record.headings, strict=True) if name not in headings
-        )
-    marked = (
-        next((name for name in _STUDENTS if name in headings), None) if column is None else field_name(column)
-    )
-    if marked is not None and marked not in headings:
-        raise DataError(f"{path} has no column {quote(column)}", hint=suggest(str(column), headings.values()))
-    cells = (record.fields.get(marked or "") for _, record in rows)
-    return Sheet(rows, headings, marked, decimal_mark(cells, rows[0][1].delimiter), columns or {})
+def _with_doubt(solution: Solution, doubt: str) -> Solution:
+    status = "unsure" if solution.status == "solved" else solution.status
+    parts = tuple(_with_doubt(part, doubt) for part in solution.parts)
+    return replace(solution, status=status, doubt=doubt, parts=parts)
+
+
+def in_its_place(solution: Solution, problem: Problem) -> Solution:
+    """Doubt a solution for what the worksheet shows and the solver could not see, such as a picture."""
+    doubt = problem.doubt or (problem.doubt_unless_exact if solution.solver != RULES else "")
+    is_short = len(solution.parts or solution.answers) < problem.parts and not solution.choice
+    if not doubt and is_short and solution.status == "solved":
+        doubt = PARTS_MISSING
+    return _with_doubt(solution, doubt) if doubt else solution

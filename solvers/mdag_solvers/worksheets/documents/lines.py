@@ -1,0 +1,51 @@
+"""The lines of a worksheet, as the readers of text, Markdown and Word files all give them."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from mdag_solvers.support.files.decoding import lines_of
+
+INDENT = 4  # the depth of one level of a list, in spaces
+Kind = Literal["number", "letter", "bullet", "section"]
+
+
+class Label(NamedTuple):
+    """What numbers a problem or a part. Labels of one list have the same `style`, such as "1." or "(a)"."""
+
+    text: str  # as it stands on the worksheet
+    kind: Kind
+    style: str
+    value: int = 0  # its place in the list, from 1
+
+
+class Line(NamedTuple):
+    """A line of text, a paragraph, or a row of a table. `text` does not include the label."""
+
+    place: str
+    text: str
+    label: Label | None = None
+    depth: int = 0
+    after_gap: bool = False
+    is_heading: bool = False  # by its style, and not by its words
+    starts_problem: bool = False  # as each cell of a table of problems does
+    is_data: bool = False  # a row of a table of values
+    has_picture: bool = False
+    doubt: str = ""  # why its text may not be what the reader of the page sees
+    passed_over: str = ""  # why it is no part of any problem, where the file's structure shows that
+
+    @property
+    def whole(self) -> str:
+        return f"{self.label.text} {self.text}".strip() if self.label else self.text
+
+
+def text_lines(text: str) -> list[Line]:
+    """Return the lines of plain text that are not blank."""
+    lines = []
+    after_gap = True
+    for number, typed in enumerate(lines_of(text), 1):
+        if words := typed.strip():
+            indent = typed[: len(typed) - len(typed.lstrip())].expandtabs(INDENT)
+            lines.append(Line(f"line {number}", words, depth=len(indent), after_gap=after_gap))
+        after_gap = not words
+    return lines
