@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import datetime
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from mdag import MdagError
 from mdag.errors import quote
@@ -43,13 +44,18 @@ def _agreed(marks: Sequence[Mark]) -> Mark:
     return (decided or marks)[0]
 
 
-def _with_its_option(key: str, problem: str) -> str:
-    """For a problem with options, make the key "B" or "84" into "B) 84", so that either answer is right."""
+@lru_cache(maxsize=64)
+def _options(problem: str) -> Mapping[str, str]:
     try:
         check_text(problem)
-        options = read_question(problem).options
+        return read_question(problem).options
     except MdagError:
-        return key
+        return {}
+
+
+def _with_its_option(key: str, problem: str) -> str:
+    """For a problem with options, make the key "B" or "84" into "B) 84", so that either answer is right."""
+    options = _options(problem)
     letters, text = split_option(folded(key))
     if letters:
         chosen = [] if text else [label for label in options if {label.lower()} == letters]
@@ -112,7 +118,7 @@ def _repeats_the_problem(text: str, question: Question) -> bool:
         for one in (text, question.key.text, question.problem)
     )
     numbers = _NUMBER.findall(answer)
-    if not problem or not numbers or numbers == _NUMBER.findall(key):
+    if not problem or not numbers or numbers == _NUMBER.findall(key) or _options(question.problem):
         return False
     spaced = " ?".join(map(re.escape, answer.replace(" ", "")))
     return bool(re.search(rf"(?<![\d./]){spaced}(?![\d/]|\.\d)", problem))
