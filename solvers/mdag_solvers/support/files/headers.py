@@ -68,11 +68,9 @@ def _heads_another_table(cells: Cells, below: Cells, is_header: IsHeader) -> boo
 
 
 def _is_totals(cells: Cells) -> bool:
-    filled = [
-        field_name(_text(cell)) for cell in cells if not (isinstance(cell, Cell) and cell.doubt)
-    ]  # a sum's formula may have no stored value
-    filled = [name for name in filled if name]
-    return filled[:1] in _TOTALS and all(map(str.isdecimal, filled[1:]))
+    known = [cell for cell in cells if not (isinstance(cell, Cell) and cell.doubt)]  # a sum may have no value
+    filled = [name for name in _names(known) if name]
+    return filled[:1] in _TOTALS and all(map(str.isdecimal, filled[1:])) and not _holds_a_problem(known)
 
 
 def passed_over_row(row: tuple[int, Cells], label: str, reason: str) -> PassedOver:

@@ -40,15 +40,15 @@ def _in_order(problems: Sequence[Problem]) -> list[Problem]:
 def _document(outline: Outline, places: dict[str, int]) -> Document:
     found = [pair for item in outline.items for pair in problems_of(item, outline.title)]
     used = {line for _, lines in found for line in lines}
-    passed_over, notes = list(outline.passed_over), []
+    passed_over = list(outline.passed_over)
     for line in outline.preambles:
-        if line in used:
-            notes.append(f"Read as a part of the problems below it: {line.place}.")
-        elif line.text:
+        if line.text and line not in used:
             reason = "a table that no problem uses" if line.is_data else "an instruction or a remark"
             passed_over.append(PassedOver(line.place, reason, line.whole))
-        else:
+        elif not line.text:
             passed_over.append(PassedOver(line.place, "a picture"))
+    shared = ", ".join(dict.fromkeys(line.place for line in outline.preambles if line in used))
+    notes = [f"Read together with the problems below: {shared}."] if shared else []
     passed_over.sort(key=lambda one: places[one.place])
     return Document(outline.title, _in_order([problem for problem, _ in found]), passed_over, notes)
 

@@ -18,6 +18,8 @@ from mdag_solvers.worksheets.documents.references import (
 
 _ABOUT_SEVERAL = re.compile(r"(?i)\b(?:each|these|following|answers|problems|questions)\b|下[列面]|各题|以下")
 _ABOUT_ONE = re.compile(r"(?i)\b(?:your|the) (?:answer|work(?:ing)?|reasoning)\b")
+_PRONOUN = re.compile(r"(?i)\A(?:\w+ ){0,4}(?:he|she|they)\b|\A(?:如果)?[他她]")
+_PLAIN_NUMBERS = ("1", "1.", "1)", "1.1")  # the styles that may number either problems or parts
 _OF_PARTS = ("(1)", "①")  # the styles of numbers that stand below others
 
 
@@ -43,8 +45,15 @@ def is_part(line: Line, item: Item) -> bool:
         return is_in_turn and line.depth > item.lines[0].depth + 1  # 9. and 10. may be set flush right
     if label.kind == "letter":
         return True
-    is_lower = own.style not in _OF_PARTS or label.style == "①"
-    return label.kind == "number" and is_in_turn and is_lower and own.kind != "letter"
+    if label.kind != "number" or own.kind == "letter" or not is_in_turn:
+        return False
+    if line.depth > item.lines[0].depth + 1 or _goes_on(label, item):
+        return True
+    if label.style in _OF_PARTS:
+        return own.style not in _OF_PARTS or label.style == "①"
+    is_whole = cues.is_problem(item.text) and not cues.is_instruction(item.text)
+    has_own_story = cues.is_sum(line.text) or len(cues.sentences(line.text)) > 1
+    return label.style in _PLAIN_NUMBERS and own.style not in _OF_PARTS and not (is_whole and has_own_story)
 
 
 def is_section(line: Line, item: Item | None, ahead: Sequence[Line]) -> bool:
@@ -81,14 +90,14 @@ def _is_its_instruction(line: Line, item: Item, following: Line | None) -> bool:
 def _is_another_question(line: Line, item: Item) -> bool:
     """Say whether a question is about the item's story, and has none of its own."""
     numbers, is_related = cues.count_numbers(line.text), share_a_subject(line.text, item.text)
-    if item.label is None and line.after_gap:
-        return numbers == 0 and is_related
-    if numbers == 0 or refers_back(line.text):
-        return item.label is not None or numbers == 0 or is_related
     has_story = len(cues.sentences(line.text)) > 1 or line.text.count("，") > 1
-    if item.label is None:
-        return is_related and numbers == 1 and not has_story and len(cues.sentences(item.text)) > 1
-    return numbers == 1 or (is_related and not (has_story and line.after_gap))
+    if item.label:
+        is_short = numbers < 2 or refers_back(line.text)
+        return is_short or (is_related and not (has_story and line.after_gap))
+    if line.after_gap or has_story:
+        return numbers == 0 and is_related and not has_story
+    is_about_a_story = is_related and len(cues.sentences(item.text)) > 1
+    return numbers == 0 or (is_about_a_story and (numbers == 1 or bool(_PRONOUN.search(line.text))))
 
 
 def _follows_the_question(line: Line, item: Item, following: Line | None) -> bool:
@@ -101,7 +110,7 @@ def _follows_the_question(line: Line, item: Item, following: Line | None) -> boo
         return _is_its_instruction(line, item, following)
     if cues.is_heading(text):
         return False
-    if text.startswith(("(", "（")) or (item.label and not cues.count_numbers(item.text)):
+    if re.fullmatch(r"[(（].*[)）][.。]?", text) or (item.label and not cues.count_numbers(item.text)):
         return True
     if cues.asks(text):
         return _is_another_question(line, item)

@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 
 from mdag_solvers.quantities import find_quantities
-from mdag_solvers.question.cues import ASKS
+from mdag_solvers.question.cues import ASKS, ASKS_FOR_A_NUMBER
 from mdag_solvers.worksheets.documents.references import REACH, numbers_named
 
 HAN = "\u4e00-\u9fff"
@@ -31,7 +31,12 @@ _HEADING_WORD = re.compile(
     r"|(?:part|section|unit|chapter|lesson|week|grade|year|exercise|level|term|set) (?:\d+|[A-Z]\b|[IVX]+\b))"
     r"|练习|测[试验]|试[卷题]|作业|年级|单元|[应用算空择答断]题|解决问题|第.{1,3}(?:部分|[章节课周])"
 )
-_SENTENCE_END = re.compile(rf"(?:[.?!:。？！：=]|{BLANK})[\"'”’)）\]]*\Z|[)）\]]\Z")
+_SENTENCE_END = re.compile(rf"(?:[.?!:。．？！：=]|{BLANK})[\"'”’)）\]]*\Z|[)）\]]\Z")
+_CLAUSE_END = re.compile(r"[.,:;)]\s+|[，。．：；\n]|\bthen ")
+# The numbers that a heading may have, as in "Grade 4" and 第3单元.
+_HEADING_NUMBER = re.compile(
+    r"\b[A-Z][a-z]+\.? ?#?[\d.]+|(?:19|20)\d\d|第\d+|\d+ ?[年月日班]|[(（][^()（）]*[)）]"
+)
 _ORDER = re.compile(
     r"(?i)(?:please |now |then |first,? )?(?:solve|answer|show|read|write|give|find|work|calculate|compute"
     r"|evaluate|simplify|round|estimate|convert|change|express|complete|fill|circle|choose|check|use|look"
@@ -53,7 +58,7 @@ def count_numbers(text: str) -> int:
 
 
 def sentences(text: str) -> list[str]:
-    pieces = re.split(r"(?<=[.!?])\s(?=\s?[A-Z])|(?<=[。！？；\n])", text)
+    pieces = re.split(r"(?<=[.!?])\s(?=\s?[A-Z])|(?<=[。！？；\n])|(?<=．)(?!\d)", text)
     return [piece.strip() for piece in pieces if piece.strip()]
 
 
@@ -68,7 +73,11 @@ def is_maths(text: str) -> bool:
     (True, True, True, False)
     """
     text = re.sub(r"\\[A-Za-z]+", "", MARKS.sub("", text[:REACH]))
-    if not re.search(r"[\d½¼¾⅓⅔]", text) or "。" in text or re.match(rf"[A-Za-z]{{2}}|[{HAN}]", text):
+    if (
+        not re.search(r"[\d½¼¾⅓⅔]", text)
+        or re.search(r"[。，]|．\Z", text)
+        or re.match(rf"[A-Za-z]{{2}}|[{HAN}]", text)
+    ):
         return False
     words = re.findall(rf"[A-Za-z]{{2,}}|[{HAN}]{{1,2}}", text)
     return len(words) <= 1 + 2 * text.count("=")
@@ -91,8 +100,11 @@ def unknowns(text: str) -> set[str]:
 
 
 def asks(text: str) -> bool:
-    has_blank = re.search(rf"[?？]|{BLANK}|=\Z", text)
-    return bool(has_blank or ASKS.search(text) or _ORDER.match(text) or is_maths(text))
+    """A word such as "round" or "write" asks something only where it begins a clause."""
+    if re.search(rf"[?？]|{BLANK}|=[．。]?\Z", text) or ASKS_FOR_A_NUMBER.search(text) or is_maths(text):
+        return True
+    starts = [0, *(match.end() for match in _CLAUSE_END.finditer(text))]
+    return any(_ORDER.match(text, start) or ASKS.match(text, start) for start in starts)
 
 
 def is_problem(text: str) -> bool:
@@ -111,14 +123,20 @@ def is_title_case(text: str) -> bool:
 
 
 def is_heading(text: str) -> bool:
-    if not 0 < len(text) <= 90 or is_maths(text) or re.search(rf"[.!。！，]\Z|[?？=]|{BLANK}", text):
+    if not 0 < len(text) <= 90 or is_maths(text) or re.search(rf"[.!。．！，,]\Z|[?？=]|{BLANK}", text):
         return False
-    if ASKS.search(text) and count_numbers(text) > 1 and not is_title_case(text) and not ROUTINE.search(text):
+    rest = _HEADING_NUMBER.sub("", text)
+    has_number = bool(re.search(r"\d", rest))
+    if text[0].islower() or text[0] in ".,，)）":
         return False
-    if _HEADING_WORD.search(text) or is_title_case(text):
-        return text.count("，") < 2
-    is_short = len(text.split()) <= 6 and len(re.findall(f"[{HAN}]", text)) <= 14
-    return is_short and not text[0].islower() and not re.search(r"\d", text) and not is_problem(text)
+    if has_number and (re.search(r"[a-z] ?\. |[，。]", rest) or ASKS_FOR_A_NUMBER.search(text)):
+        return False
+    if is_title_case(text):
+        return True
+    size = len(re.findall("[A-Za-z]+", rest)) + len(re.findall(f"[{HAN}]", rest)) / 2.5
+    if _HEADING_WORD.search(text):
+        return size <= (6 if has_number else 12) and not (has_number and is_problem(text))
+    return size <= 6 and not re.search(r"\d", text) and "，" not in text and not is_problem(text)
 
 
 def names_instructions(text: str) -> bool:

@@ -37,6 +37,7 @@ _EACH = re.compile(
     r"(?: (?:mixed |improper |whole )?(?!(?:to|as|in|into|by|when|if|for)\b)[a-z]+)?(?: below)?"
     r"|下[列面]的?各?(?:[分小]数|百分数|数|题|式)"
 )
+_ALL_ANSWERS = re.compile(r"(?i)\b(?:all (?:of )?|each |every )(?:your |the )?(?:final )?answers?\b")
 _PI = re.compile(r"(?i)π|\bpi\b|圆周率")
 _ROUND_THINGS = re.compile(r"(?i)circ[lu]|radius|diameter|cylind|sphere|cone|π|圆|[半直]径|球")
 
@@ -83,7 +84,7 @@ def _applied_to_maths(order: str, maths: str) -> str:
 def _with_order(found: Instructed, own: str, order: str) -> Instructed:
     """`own` is the problem as it stands, and `found` is what it has become so far."""
     is_amount = cues.is_maths(own) and not cues.is_sum(own)
-    appended = found._replace(text=f"{found.text}\n{order}")
+    appended = found._replace(text=f"{found.text}\n{_ALL_ANSWERS.sub('your answer', order)}")
     if _NO_EXACT_ANSWER.search(order):
         return found._replace(doubt=NOT_APPLIED)
     if _PI.search(order) and not cues.ROUNDING.search(order):

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from mdag_solvers.support.files.decoding import lines_of
 
 INDENT = 4  # the depth of one level of a list, in spaces
+LOOK_AHEAD = 30  # the lines below that are looked at, to tell what a line is
 Kind = Literal["number", "letter", "bullet", "section"]
 
 
@@ -36,7 +37,10 @@ class Line(NamedTuple):
 
     @property
     def whole(self) -> str:
-        return f"{self.label.text} {self.text}".strip() if self.label else self.text
+        if self.label is None:
+            return self.text
+        space = "" if self.label.text.endswith(("、", "）", "：", "．")) else " "
+        return f"{self.label.text}{space}{self.text}".strip()
 
 
 def text_lines(text: str) -> list[Line]:

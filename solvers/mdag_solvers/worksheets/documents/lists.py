@@ -24,7 +24,9 @@ def _belongs_with(above: Line, line: Line, has_paragraphs: bool) -> bool:
     if line.label:
         is_another_list = above.label is None or above.label.style != line.label.style
         is_below_an_order = not cues.is_problem(above.text) or cues.is_instruction(above.text)
-        return is_another_list and (is_below_an_order or line.label.kind == "letter")
+        if line.label.kind == "letter":  # (b) below (a)
+            return not is_another_list and line.label.value == 2
+        return is_another_list and is_below_an_order
     if runs_on(above, line) and cues.ends_sentence(line.text):
         return True
     if above.label and above.label.kind == "number":

@@ -10,7 +10,7 @@ from mdag_solvers.support.files.records import PassedOver
 from mdag_solvers.worksheets.documents import cues
 from mdag_solvers.worksheets.documents.boundaries import continues, is_part, is_section
 from mdag_solvers.worksheets.documents.items import Group, Item
-from mdag_solvers.worksheets.documents.lines import Line
+from mdag_solvers.worksheets.documents.lines import LOOK_AHEAD, Line
 from mdag_solvers.worksheets.documents.references import numbers_named, share_a_subject
 from mdag_solvers.worksheets.documents.surroundings import (
     OWN_ANSWERS,
@@ -20,7 +20,6 @@ from mdag_solvers.worksheets.documents.surroundings import (
 )
 
 MAY_GO_ON = "the text below it may belong to it"
-_LOOK_AHEAD = 30  # lines
 _LONGEST_PREAMBLE = 50  # lines; of more, only the last bear on the problems
 _ABOUT_ANSWERS = re.compile(r"(?i)\banswers\b|得数|结果")
 _ABOUT_ALL_ANSWERS = re.compile(r"(?i)\ball (?:of )?(?:your |the )?answers|所有|全卷|本卷")
@@ -104,7 +103,7 @@ class _Reader:
         outline, text = self.outline, line.text
         if outline.items or self._group.heading or line.label or _NAMES_A_SECTION.match(text):
             return False
-        if cues.names_instructions(text) or (cues.is_instruction(text) and not cues.is_title_case(text)):
+        if cues.names_instructions(text):
             return False
         if not outline.title:
             return True
@@ -188,6 +187,6 @@ class _Reader:
 def outline_of(lines: Sequence[Line]) -> Outline:
     reader = _Reader()
     for index, line in enumerate(lines):
-        reader.read(line, lines[index + 1 : index + _LOOK_AHEAD])
+        reader.read(line, lines[index + 1 : index + LOOK_AHEAD])
     reader.close()
     return reader.outline

@@ -11,10 +11,10 @@ _PICTURE = re.compile(
     rf"|\b(?:look at|use|using|study|see|refer to|according to) (?:the |this )(?:\w+ )?{_PICTURE_WORD}\b"
     r"|\b(?:in|from|on) (?:the|this) (?:\w+ )?(?:diagram|figure|graph|chart|(?:picto|histo)gra\w+)\b"
     r"|\bin (?:the|this) (?:picture|image|drawing)\b|\bfig(?:ure|\.) ?\d+\b"
-    r"|\bsee (?:diagram|figure|picture)|\b(?:as|is|are) shown\b(?! in the table| on| at| \w+ times)"
+    r"|\bsee (?:diagram|figure|picture)"
+    r"|\b(?:as|is|are) shown\b(?! in (?:the table|total|all|a )| on| at| \w+ times| during)"
     r"|\b(?:shown|pictured|drawn) (?:below|above|here)\b|\bshown ?[.?,]|\bshaded (?:area|region|part)\b"
     r"|\b(?:triangle|rectangle|square|circle|solid|prism|cuboid|angle|clock|spinner) (?:below|above|shown)\b"
-    r"|\b(?:this|these) (?:shape|figure|triangle|rectangle|solid)s?[.?:]\s*\Z"
     r"|[(\[](?:picture|image|diagram|figure|graph|图片?)(?:[)\]:]| of\b| here\b)"
     r"|(?:如[下右左上]?|[看见下右左])图(?![书画])|(?<![地试])图(?:中|所?示)|[(（]图 ?\d|阴影部分|统计图"
 )

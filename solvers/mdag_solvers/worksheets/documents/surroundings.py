@@ -40,9 +40,10 @@ _OTHERS = [
         ("a worked example", r"(?:(?:worked )?example|e\.g\.|例如?|示例) ?[:：].*= ?\d[^?？]*\Z"),
         ("a date", r"(?:\d{1,2}([/.-])\d{1,2}\1(?:20)\d\d|20\d\d([/.])\d{1,2}\2\d{1,2})\Z"),
         ("a footer", r"(?:page \d+(?: ?(?:of|/) ?\d+)?|第 ?\d+ ?页(?: ?[，,/(（]?共.*)?|[-—] ?\d+ ?[-—])\Z"),
+        ("a footer", r"©|copyright\b|https?://|www\.|\W*(?:please )?turn over\W*\Z"),
         (
             "a footer",
-            r"©|copyright\b|https?://|www\.|\W*(?:(?:please )?turn over|the end|end of [a-z ]+)\W*\Z",
+            r"\W*(?:the end|end of (?:the )?(?:test|paper|quiz|exam\w*|worksheet|questions))\W*\Z",
         ),
         ("a greeting", r"\W*(?:good luck|well done|great job|have fun|加油)\W*\Z"),
     )

@@ -23,9 +23,15 @@ from mdag_solvers.worksheets.sheet import Sheet, in_its_place
 _MOST_CHARACTERS = 2000  # of a problem that is printed
 # A Word file can't hold these, and the last ones would turn the text around.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
-_NEEDLESS_BRACKETS = re.compile(
-    r"(?<![\w)/÷^√])(?<!÷ )\((\d+/\d+)\)(?![\w(^²³/!])|(?:(?<=/)|(?<=\()|(?<=√))\((\w+)\)"
-)
+_APART, _ENDS = r"(?<![\w)/÷^√-])(?<!÷ )", r"(?![\w(^²³/!])"
+_NEEDLESS_BRACKETS = [
+    re.compile(pattern)
+    for pattern in (
+        r"(?<=[/(√^])\((\w+)\)(?!\w|\.\d)",  # (x)/(2)
+        r"(?<=\()\((\d+/\d+)\)(?=\))",  # ((1/2))
+        rf"{_APART}\(((?:\w+|\([^()]*\))/(?:\w+|\([^()]*\)))\){_ENDS}",  # (3/4) of them
+    )
+]
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -66,11 +72,13 @@ def printed(text: str) -> str:
 def _wording(text: str) -> str:
     """Write a problem for the eye, with no LaTeX and no brackets that only the solver needs.
 
-    >>> _wording("Work out (3/4) of 2^5, and 6 ÷ (1/2).")
-    'Work out 3/4 of 2⁵, and 6 ÷ (1/2).'
+    >>> _wording("Work out (3/4) of 2^(5), ((x+1)/(2)) and 6 ÷ (1/2).")
+    'Work out 3/4 of 2⁵, (x+1)/2 and 6 ÷ (1/2).'
     """
     text = text if len(text) <= _MOST_CHARACTERS else text[:_MOST_CHARACTERS] + "…"
-    text = _NEEDLESS_BRACKETS.sub(lambda match: match[1] or match[2], without_latex(Passage.of(text)).text)
+    text = without_latex(Passage.of(text)).text
+    for pattern in _NEEDLESS_BRACKETS:
+        text = pattern.sub(r"\1", text)
     return printed(re.sub(r"\^([0-9]+)(?![\d^]|\.\d)", lambda match: match[1].translate(_RAISED), text))
 
 
@@ -104,7 +112,7 @@ def _working(solution: Solution, language: str) -> Iterator[Line]:
                 first, *rest = item.lines
                 if section.key == "steps":
                     lines += [say("{}: {}", language, item.label, first) if item.label else first, *rest]
-                elif section.key == "assumed":
+                elif section.key == "assumed" and len(first) > 1:  # a number with its meaning
                     lines.append((phrase("Assumed: ", language), *first))
         if lines and part.label:
             lines[0] = (f"({part.label}) ", *lines[0])
@@ -112,7 +120,7 @@ def _working(solution: Solution, language: str) -> Iterator[Line]:
 
 
 def key_of(sheet: Sheet, solutions: Sequence[Solution], language: str | None, with_working: bool) -> Key:
-    """The language is by default that of most problems. Problems that have no numbers at all are counted."""
+    """The language is by default that of most problems. Problems are counted if none has a number."""
     languages = Counter(
         detect_language(problem.text) for problem in sheet.problems if re.search("[^\\W\\d]{2}", problem.text)
     )

@@ -16,7 +16,7 @@ from docx.shared import Mm, Pt, RGBColor
 from mdag_solvers.explaining.rendering import plain
 from mdag_solvers.worksheets.keys.contents import Entry, Key, printed
 
-_WIDTHS = (Mm(19), Mm(103), Mm(52))  # together, they fit both A4 and US Letter
+_WIDTHS = (Mm(23), Mm(101), Mm(50))  # together, they fit both A4 and US Letter
 _MOST_TITLE_CHARACTERS = 255  # in a file's properties
 
 
@@ -42,6 +42,7 @@ def _set_styles(document: Any, language: str) -> None:
     document.styles["Preamble"].font.italic = language != "zh"
     document.styles["Preamble"].paragraph_format.keep_with_next = True
     document.styles["Working"].paragraph_format.left_indent = Mm(5)
+    document.styles["Working"].font.color.rgb = RGBColor(0x44, 0x44, 0x44)
 
 
 def _set_page(document: Any) -> None:
