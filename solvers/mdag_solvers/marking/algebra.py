@@ -63,8 +63,13 @@ def _value(expression: Expression, letters: list[str], trial: int) -> float:
     )
 
 
+def _text(terms: _Terms) -> str:
+    signed = (("-" if is_negative else "+") + "*".join(factors) for is_negative, factors in sorted(terms))
+    return f"({''.join(signed)})"
+
+
 def _factors(terms: _Terms) -> tuple[bool, list[str]]:
-    return terms[0] if len(terms) == 1 else (False, [str(sorted(terms))])
+    return terms[0] if len(terms) == 1 else (False, [_text(terms)])
 
 
 def _combine(name: str, operands: list[_Terms]) -> _Terms:
@@ -76,13 +81,12 @@ def _combine(name: str, operands: list[_Terms]) -> _Terms:
     if name == "mul":
         (left_is_negative, left), (right_is_negative, right) = map(_factors, operands)
         return [(left_is_negative != right_is_negative, sorted(left + right))]
-    return [(False, [f"{name}{[*map(sorted, operands)]}".replace("'", "")])]
+    return [(False, [name + "".join(map(_text, operands))])]
 
 
-def _form(expression: Expression) -> _Terms:
+def _form(expression: Expression) -> str:
     """Return what is equal for two expressions that differ only in the order of terms and factors."""
-    terms = expression.fold(lambda leaf: [(False, [str(leaf)])], _combine)
-    return sorted(terms)
+    return _text(expression.fold(lambda leaf: [(False, [str(leaf)])], _combine))
 
 
 def _compare_expressions(answer_text: str, key_text: str) -> Mark:

@@ -28,7 +28,9 @@ def _in_order(answers: Iterable[Amount], keys: Sequence[Amount], demands: Demand
 def _ratios(answer: Written, key: Written, demands: Demands) -> Mark:
     given, true = ([amount.value for amount in one.amounts] for one in (answer, key))
     pairs = list(zip(given, true, strict=False))
-    if len(given) != len(true) or not any(given) or any(a * y != b * x for a, x in pairs for b, y in pairs):
+    if len(given) != len(true) or any(given) != any(true):
+        return WRONG
+    if any(a * y != b * x for a, x in pairs for b, y in pairs):
         return WRONG
     if answer.time and key.time and given != true:
         return Mark("review", "they are equal as ratios, and not as times")

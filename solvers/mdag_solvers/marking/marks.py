@@ -27,6 +27,7 @@ from mdag_solvers.question.answers import MAX_ANSWER_CHARACTERS, Amount, Written
 
 _DECIMAL_COMMA = re.compile(r"(\D*\d+),(\d{1,2}\D*)")
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?")
+_IN_BRACKETS = re.compile(r"\(([$£€]?[\d.]+)\)")
 _PART_LABEL = re.compile(r"(?i)[,;，；]? ?(?<![\w.])\(?([a-h])\) ?")
 _LETTER_IN_A_SUM = re.compile(r"(?<![\w'’])[a-z] ?[-+−–] ?\d")
 _DAYS_IN_THIS_CENTURY = range(36_526, 73_051)  # as a spreadsheet counts them
@@ -115,6 +116,11 @@ def _mark_value(answer: object, key: object, demands: Demands) -> Mark:
             return Mark("review", _DATE.replace("answer", "key"))
         return _NO_KEY
     found = mark_cell(answer, written, demands)
+    if (size := _IN_BRACKETS.fullmatch(str(key))) and _words(str(answer)) != _words(str(key)):
+        as_negative = _mark_value(answer, f"-{size[1]}", demands)
+        return (
+            found if found.mark == as_negative.mark else Mark("review", "the key's brackets may mean a minus")
+        )
     if found.mark != "wrong" or not isinstance(key, str):
         return found
     if comma and not is_list and mark_cell(answer, read_cell(key), demands) == RIGHT:

@@ -2,9 +2,12 @@
 
 import datetime
 import io
+from pathlib import Path
 
 import openpyxl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from mdag import DataError
 from mdag_solvers.worksheets.gradebook import reading
@@ -21,6 +24,7 @@ PENS, TICKETS, CAKE = (
     "Sam eats 6 of 8 slices. What fraction does he eat?",
 )
 FORM = f"Timestamp,Email Address,Score,Name,{PENS},{TICKETS},{CAKE}\n1/5/2026 9:00,a@x.org,3 / 3,Ada,84,46,3/4\n1/5/2026 9:01,b@x.org,1 / 3,Ben,48,46,\n"
+WORDS = ["", "Name", "Name", "ID", "Q1", "Q2", "1", "84", "Key", "Answer", "Question", "Total", "Ada", PENS]
 LONG = "Student,Question,Student Answer\nAda,1,84\nBen,1,48\nAda,2,46\nBen,2,46\nAda,3,3/4\nBen,3,\n"
 
 
@@ -80,6 +84,10 @@ WITH_THEIR_OWN_KEY = {
     ),
     "the teacher's own response": FORM + "1/5/2026 8:00,t@x.org,3 / 3,ANSWER KEY,84,46,3/4\n",
     "Moodle": f"First name,Email address,State,Grade/3.00,Question 1,Response 1,Right answer 1,Question 2,Response 2,Right answer 2,Question 3,Response 3,Right answer 3\nAda,a@x.org,Finished,3,{PENS},84,84,{TICKETS},46,46,{CAKE},3/4,3/4\nBen,b@x.org,Finished,1,{PENS},48,84,What is 5 + 5?,10,10,{CAKE},,3/4\n",
+    "ZipGrade": "QuizName,FirstName,Earned Points,Stu1,PriKey1,Points1,Stu2,PriKey2,Mark2,Stu3,PriKey3\nS1,Ada,3,B,B,1,A,A,C,D,D\nS1,Ben,1,B,C,0,A,A,C,,D\n",
+    "Canvas": f"name,id,attempt,20411: {PENS},1.0,20412: {TICKETS},1.0,20413: {CAKE},2.0,n correct,score\nKey,0,1,84,1,46,1,3/4,2,3,4\nAda,1,1,84,1,46,1,3/4,2,3,4\nBen,2,1,48,0,46,1,,0,1,1\n",
+    "a Chinese form": "序号,提交答卷时间,来自IP,1、您的姓名：,2、你的班级,3、12×7=,4、23×2=,5、1/2+1/4=\n1,9:00,-,答案,,84,46,3/4\n2,9:00,-,Ada,1班,84,46,3/4\n3,9:00,-,Ben,1班,48,46,\n",
+    "problems that begin like details": "Name,Mark has 12 pens in each of 7 boxes. How many do you count?,Score 23 twice. What is the total?,Mark eats six of eight slices. What fraction?\nKey,84,46,3/4\nAda,84,46,3/4\nBen,48,46,\n",
     "a row for each answer": "Student,Question,Answer,Correct Answer\nAda,1,84,84\nBen,1,48,84\nAda,2,46,46\nBen,2,46,46\nAda,3,3/4,3/4\nBen,3,,3/4\n",
     "names and keys given once": "ID,Name,Q,Response,Answer,Correct\n1,Ada,1,84,84,yes\n2,,2,46,46,yes\n3,,3,3/4,3/4,yes\n4,Ben,1,48,,no\n5,,2,46,,yes\n6,,3,,,no\n",
     "a key among the rows of answers": LONG + "Key,1,84\nKey,2,46\nKey,3,3/4\n",
@@ -123,6 +131,8 @@ KEYS = {
     "numbers with no space": "1.84\n2.$46\n3.3/4\n",
     "numbers and spaces": "1 84\n2 46\n3 3/4\n",
     "Chinese lines": "参考答案\n1、84\n（2）46\n第3题：3/4\n",
+    "numbers with points, in cells": "1.,84\n2.,46\n3.,3/4\n",
+    "dashes and marks": "1 - 84 (2 marks)\nQ2 = 46 [1]\n3 - 3/4\n",
     "one line": "1. 84   2. 46, 3. 3/4\n",
     "a worksheet with its answers": f"1. {PENS} 84\n2. {TICKETS}\nAnswer: 46\n3. {CAKE} Ans: 3/4\n",
     "JSON": '{"Q1": 84, "Q2": "46", "Q3": "3/4"}',
@@ -150,6 +160,12 @@ def test_a_key_in_its_own_file(content, layout):
         (CLASS.replace("84", '"12, 18"').replace("48", '"12, 19"'), "1a. 12\n1b. 18\n2. 46\n3. 3/4\n"),
         (CLASS.replace("84", "1.5"), "1.5\n46\n3/4\n"),
         (CLASS.replace("84", "1.5").replace("46", "2.5"), "1.5 m\n2.5\n0.75\n"),
+        (CLASS.replace("84", "-5").replace("48", "5"), "1. - 5\n2. 46\n3. 3/4\n"),
+        ("Name,Q1,Q2,Q3\nAda,A,B,C\nBen,B,B,\n", "1.A 2.B 3.C"),
+        (
+            f"Name,{PENS},How many minutes did this take you?,Which is largest?,{CAKE}\nAda,84,9,B,3/4\nBen,48,7,B,\n",
+            "84\nB\n3/4\n",
+        ),
         (KEYED.replace("Key,84", "Key,48"), "1. 84\n"),
     ],
 )
@@ -166,6 +182,40 @@ def test_a_form_asks_things_that_are_no_problems():
 def test_names_that_look_like_other_things_are_students():
     content = "First name,Last name,Q1\nKey,,84\nAlicia,Key,84\nMax,,84\nMark,,48\nKeya,,\n"
     assert marks(content) == {"Alicia Key": "right", "Max": "right", "Mark": "wrong", "Keya": "blank"}
+
+
+def test_a_student_called_student_starts_no_new_table():
+    assert marks(KEYED + "Student,84,46,1\nCy,84,46,3/4\n") == MARKS | {
+        "Student": "right right wrong",
+        "Cy": "right right right",
+    }
+
+
+def test_a_workbook_that_libreoffice_saved():
+    """LibreOffice made percentages, dates, times and formulas of cells typed as 25%, 3/4, 3:4 and =12*7."""
+    content = (Path(__file__).parent / "libreoffice.xlsx").read_bytes()
+    assert marks(content) == {
+        "Ada": "right right right right right right right",
+        "Ben": "wrong review wrong wrong wrong review blank",
+    }
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=5), min_size=1, max_size=6),
+    st.sampled_from([None, *KEYS.values()]),
+)
+def test_any_table_is_refused_or_has_every_row_accounted_for(rows, key):
+    try:
+        gradebook = marked("\n".join(map(",".join, rows)), key)
+    except DataError as error:
+        assert error.message.startswith("class: ")
+        return
+    data = summary_data(gradebook)
+    counts = [sum(table["rows"].values()) for table in data["tables"]] + [
+        p["rows"] for p in data["passed_sheets"]
+    ]
+    assert sum(counts) == sum(map(any, rows))
 
 
 def test_columns_can_be_named():

@@ -117,7 +117,8 @@ def _companions(table: Table) -> tuple[dict[int, int], dict[int, int]]:
     responses = {
         heading.label: column
         for column, heading in enumerate(table.headings)
-        if heading.label and re.search(r"\A(?:response|answer)|(?:response|answer)\Z", words(heading.text))
+        if heading.label
+        and re.search(r"\A(?:response|answer|stu)|(?:response|answer)\Z", words(heading.text))
         if heading.role == "item"
     }
     items = {table.headings[column].label: column for column in table.columns("item")} | responses

@@ -16,6 +16,7 @@ from mdag_solvers.marking.solutions import mark_by_solution
 from mdag_solvers.marking.spelling import folded, looks_like_a_date
 from mdag_solvers.question.checking import check_text
 from mdag_solvers.question.reading import read_question
+from mdag_solvers.solving.answering import RULES
 from mdag_solvers.solving.solution import Solution
 from mdag_solvers.support.files.workbook import Cell
 from mdag_solvers.worksheets.gradebook.reading import Gradebook
@@ -67,7 +68,10 @@ def _with_its_option(key: str, problem: str) -> str:
 def _shown(solution: Solution) -> str:
     if solution.parts:
         return "; ".join(f"({part.label}) {_shown(part)}" for part in solution.parts)
-    answer = "; ".join(one.display for one in solution.answers)
+    has_letters = len(solution.answers) > 1 and solution.solver == RULES
+    answer = "; ".join(
+        f"{one.name} = {one.display}" if has_letters else one.display for one in solution.answers
+    )
     if solution.unit and solution.unit not in answer:
         answer += f" {solution.unit}" if solution.unit.isascii() else solution.unit
     return f"{solution.choice}) {answer}" if solution.choice else answer

@@ -75,9 +75,12 @@ def _fit(sample: str, delimiter: str) -> tuple[int, int]:
 
 
 def _split(text: str, delimiter: str, is_quoted: bool = True) -> list[list[str]]:
-    quoting = csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE
     reader = csv.reader(
-        io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True, quoting=quoting
+        io.StringIO(text),
+        delimiter=delimiter,
+        skipinitialspace=True,
+        strict=True,
+        quoting=csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE,
     )
     rows: list[list[str]] = []
     try:

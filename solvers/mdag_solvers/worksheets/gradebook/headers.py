@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from mdag_solvers.support.files.records import field_name
 from mdag_solvers.worksheets.gradebook.grids import Grid, Row
@@ -36,6 +38,15 @@ def _is_clear_header(row: Row, roles: Roles) -> bool:
     return any(one.role in ("item", "question", "response", "answer") for one in _headings(row, roles))
 
 
+def _has_loose_numbers(row: Row) -> bool:
+    """Tell a header from the answers of a student who gave the name "Student"."""
+    headings = [read_heading(row.text(column)) for column in row.filled]
+    asked = [one.text for one in headings if one.role in ("item", "question", "response", "answer")]
+    if not all(re.fullmatch(r"\d+(?:\.\d+)?", text) for text in asked):
+        return False
+    return not all(0 <= later - earlier <= 1 for earlier, later in pairwise(map(float, asked)))
+
+
 def _likeness(row: Row, roles: Roles) -> tuple[int, int, int]:
     """Rate a row as a header. A student's answers can look like question numbers, but not like Q1."""
     headings = [heading for heading in _headings(row, roles) if heading.text]
@@ -54,7 +65,8 @@ def _likeness(row: Row, roles: Roles) -> tuple[int, int, int]:
 def _header_positions(rows: Sequence[Row], roles: Roles) -> list[int]:
     clear = {index for index, row in enumerate(rows) if _is_clear_header(row, roles)}
     if clear:
-        return sorted(index for index in clear if index - 1 not in clear)
+        first, *others = sorted(index for index in clear if index - 1 not in clear)
+        return [first, *(index for index in others if not _has_loose_numbers(rows[index]))]
     ratings = [_likeness(row, roles) for row in rows[:_HEADER_WITHIN]]
     return [ratings.index(max(ratings))] if ratings and max(ratings)[0] else []
 

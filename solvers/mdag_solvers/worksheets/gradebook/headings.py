@@ -36,13 +36,16 @@ _RESULT = r"scores?|marks?|points?|pts|feedback|comments?|results?|reason|correc
 _ROLES: dict[Role, str] = {
     "name": rf"{_STUDENT}|(?:{_STUDENT} ?|your ?)?(?:(?:full|first|last|given|family|sur|fore) ?)?names?"
     r"|first|last|first and last name|name of (?:the )?student|[^\d]*\byour (?:\w+ ){0,3}name\b[^\d]*"
-    r"|(?:学生|你的|您的|考生)?(?:姓名|名字)|学生|姓|名|请(?:输入|填写)\w*姓名",
+    r"|(?:学生|你的|您的|考生)? ?(?:姓名|名字)(?: ?学号)? ?是?"
+    r"|学生|姓|名|请(?:输入|填写)\w*姓名",
     "id": rf"(?:{_STUDENT} ?|user ?|sis ?|roll ?|candidate ?|seat ?)(?:id|no|number|code)|id(?: ?number)?"
     rf"|user ?name|login|(?:{_STUDENT} ?)?e ?mail(?: ?address)?|[^\d]*\byour (?:\w+ )?(?:e ?mail|id)\b[^\d]*"
-    r"|学号|考号|座号|座位号|准考证号|(?:电子)?邮箱|电子邮件(?:地址)?",
+    r"|(?:你的|您的)?(?:学号|考号|座号|座位号|准考证号)是?"
+    r"|(?:电子)?邮箱|电子邮件(?:地址)?",
     "group": r"(?:your )?(?:class|period|section|group|form|set|year|school|homeroom)"
     r"(?: (?:name|period|group))?"
-    r"|(?:what|which)(?: is your)? (?:class|period|section|group)(?: are you in)?|班级|年级|小?组别?|学校",
+    r"|(?:what|which)(?: is your)? (?:class|period|section|group)(?: are you in)?"
+    r"|(?:你的|您的)?班级是?|年级|小?组别?|学校",
     "question": r"(?:word ?)?(?:question|problem|q|qn|exercise|task)s?(?: ?(?:text|no|num|number|id))?"
     r"|text|prompt|题目|问题|题号|题干|试题|题目编号|题目内容",
     "number": r"|no|num|number|item(?: (?:no|number))?|序号|编号",
@@ -52,18 +55,21 @@ _ROLES: dict[Role, str] = {
     "key": rf"(?:{_KEY})(?: [a-d])?",
     "solution": r"solutions?|correct|expected|解答",
     "unit": r"units?|单位",
-    "detail": rf"(?:(?:total|quiz|max|maximum|teacher(?: ?s)?|any|final) )?(?:{_RESULT}|grade|notes?)(?: .*)?"
+    "detail": rf"(?:(?:total|quiz|max|maximum|teacher(?: ?s)?|any|final) )?(?:{_RESULT}|grade|notes?)"
+    r"(?: out of \d+|(?: \w+){0,2})"
+    r"|(?:n|no|num|number|percent) ?(?:in)?correct|(?:earned|possible) ?points"
     r"|totals?|out of|rank|teacher|version|gender|status|state|attempts?|remarks?|timestamp|duration"
     r"|source|ip|(?:start|end|finish|completion|submission|last modified) ?(?:time|date)|time (?:taken|spent)"
     r"|(?:started|completed|submitted|finished)(?: on| at)?|date of birth"
     r"|[^\d]*\b(?:how (?:confident|hard|difficult|easy)|(?:did|do) you (?:feel|enjoy|like)|comments)\b.*"
+    r"|[^\d]*\b(?:did (?:this|it|the \w+) take you|did you spend on)\b[^\d]*"
     r"|(?:提交|开始|结束|答题|所用|提交答卷)时间|时间戳记?|用时|总分|成绩|分值|满分|备注|排名|性别|来源\w*|来自ip",
 }
 _ROLE_PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
-# What a form adds beside each question: "Points - …", "… [Score]".
-_FORM_DETAIL = re.compile(rf"(?:{_RESULT}) - .*|.*\[(?:{_RESULT})\]")
+# What an export adds beside each question: "Points - …", "… [Score]", "Mark3", or its points, "1.0".
+_FORM_DETAIL = re.compile(rf"(?:{_RESULT})(?: - .*| ?\d+)|.*\[(?:{_RESULT})\]|\d+\.0")
 _PREFIX = (
-    r"(?:(?:question|problem|exercise|item|task|response|answer|ans|qn|q|no)[ ._-]{0,2}(?:no\.? ?)?#?|# ?"
+    r"(?:(?:question|problem|exercise|item|task|response|answer|ans|stu|qn|q|no)[ ._-]{0,2}(?:no\.? ?)?#?|# ?"
     r"|(?:问题|题目|题|第) ?)"
 )
 _LABEL = re.compile(
@@ -113,7 +119,8 @@ def split_label(text: str) -> tuple[str, str]:
         return "", text
     rest = _MARKS.sub("", text[match.end() :]).strip(" -–—_")
     is_marked = match["prefix"] or match["suffix"] or match["end"] or match["bracketed"]
-    if (rest and not is_marked) or text[match.end() : match.end() + 1].isdigit():
+    goes_on = text[match.end() : match.end() + 1].isdigit() and not match[0].endswith(("、", ")", "题"))
+    if (rest and not is_marked) or goes_on:
         return "", text
     number = match["number"].lstrip("0") or "0"
     if not number.isascii():
@@ -143,7 +150,7 @@ def read_heading(text: str) -> Heading:
     if _FORM_DETAIL.fullmatch(folded(text)):
         return Heading(text, "detail")
     label, rest = split_label(text)
-    if match := re.fullmatch(rf"(?:{_KEY}) ?((?:q ?)?\d.{{0,4}})", name):  # "Right answer 3"
+    if match := re.fullmatch(rf"(?:{_KEY}|prikey) ?((?:q ?)?\d.{{0,4}})", name):  # "Right answer 3"
         return Heading(text, "key", split_label(match[1])[0])
     if label and re.fullmatch(_KEY, words(rest)):
         return Heading(text, "key", label)

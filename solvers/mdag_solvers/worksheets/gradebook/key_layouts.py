@@ -129,7 +129,8 @@ def readings_of(grid: Grid) -> list[Key]:
     )
     lines = [line for line in lines if line.filled]
     readings = []
-    if numbered := read_numbered(lines):
+    is_in_cells = wide and not any(split_label(_first_text(row))[1] for row in grid.rows[1:] or grid.rows)
+    if numbered := None if is_in_cells else read_numbered(lines):
         readings.append(Key(numbered[0], _unused(numbered[1])))
     if 2 * wide >= len(grid.rows):
         readings.append(_in_pairs(grid))

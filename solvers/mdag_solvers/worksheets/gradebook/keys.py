@@ -72,7 +72,8 @@ def _by_name(questions: Sequence[Question], entries: Sequence[Question]) -> Matc
         for text in _texts(entry):
             worded[text].append(entry)
     counts = Counter(question.label for question in questions)
-    keys, used = {}, set()
+    keys: dict[Question, Cell] = {}
+    used = set()
     for question in questions:
         sources = [entry for text in _texts(question) for entry in worded[text]]
         cells = [entry.key for entry in sources]
@@ -101,7 +102,7 @@ def _by_order(table: Table, entries: Sequence[Question]) -> Match | None:
     questions = table.questions
     labels = [entry.label for entry in entries]
     sure = [question for question in questions if not question.is_doubtful]
-    asked = [question for question in questions if question.problem or not question.is_doubtful]
+    asked = [q for q in questions if q.problem or q.heading.endswith(("?", "？")) or not q.is_doubtful]
     is_unnamed = not any(entry.heading for entry in entries)
     is_counted = labels == [str(number) for number in range(1, len(entries) + 1)]
     for chosen in (sure, asked, sure or questions):
@@ -129,7 +130,7 @@ def _match(table: Table, key: Key) -> Match:
         return in_order
     strays = [entry.label for entry in named.unused if entry.label]
     lacking = [q.label for q in table.questions if q.label and q not in named.keys and not q.key.text]
-    if named.keys and strays and lacking:
+    if named.keys and strays and set(lacking) - set(strays):
         raise DataError(
             f"the key may be numbered in another way: it has {listing(strays, 8)}, "
             f"and lacks {listing(lacking, 8)}",

@@ -11,15 +11,16 @@ from mdag_solvers.worksheets.gradebook.grids import Row, text_cell
 from mdag_solvers.worksheets.gradebook.tables import Question, new_question
 
 _NUMBER = r"\d{1,3}(?:[a-h]\b| ?[(（][a-h\d][)）])?"
+_DASH = r" +[-–—=:] "
 _LABELS = (
-    rf"(?:question|problem|q|no|#)\.? ?{_NUMBER}(?:[.):：=]+|(?=\s)|\Z)",  # Q1:
+    rf"(?:question|problem|q|no|#)\.? ?{_NUMBER}(?:[.):：=]+|{_DASH}|(?=\s)|\Z)",  # Q1:
     r"第 ?\w{1,3} ?题[.:：、]?",
     r"[(（]\d{1,3}[)）]",
     r"\d{1,3}\.\d\d?[.):](?=\s)",  # 2.1)
     rf"{_NUMBER}(?:[.．](?!\d)|[)）、：]|:(?=\s)|(?<=[)）]))",  # 1.  1a)  1(a)
-    rf"{_NUMBER}(?= +[-–—=] | {{2}}|\t)",
+    rf"{_NUMBER}(?:{_DASH}|(?= {{2}}|\t))",
 )
-_NUMBERED = re.compile(rf"(?i)(?:[-*•] +)?(?P<label>{'|'.join(_LABELS)})(?: +[-–—=:] )?\s*(?P<key>.*)")
+_NUMBERED = re.compile(rf"(?i)(?:[-*•] +)?(?P<label>{'|'.join(_LABELS)})\s*(?P<key>.*)")
 _TIGHT = re.compile(r"(?P<label>\d{1,3})[.．: ](?P<key>.+)")  # "1.84", or "1 84"
 _ONE_VALUE = re.compile(r"\d+(?:\.\d+| \d+/\d+|:\d+| (?![A-H]\Z)[^\W\d])\D*")  # "1.84 m", or "1 1/2"
 _ANSWER_LINE = re.compile(r"(?i)(?:answer|ans|key|答案?) ?[:：.] *(.+)")
@@ -30,7 +31,7 @@ def _entry(label: str, text: str) -> Question:
     problem, mark, key = text.replace("？", "?").rpartition("?")
     answer = _ANSWER_LINE.fullmatch(key.strip())
     return new_question(
-        [label.strip(" .．:：="), problem + mark], text_cell(answer[1] if answer else key.strip())
+        [label.strip(" .．:：=-–—"), problem + mark], text_cell(answer[1] if answer else key.strip())
     )
 
 
@@ -39,7 +40,9 @@ def _items_in(line: str) -> list[str]:
     items = []
     while first := re.match(r"(?i)(q?)(\d{1,3})([.)、:]) ?.", line):
         marker = f"{first[1]}{int(first[2]) + 1}{re.escape(first[3])}"
-        following = re.compile(rf"[,;，；]?\s+(?={marker}(?: +|(?<=、))\S)").search(line, first.end())
+        following = re.compile(rf"[,;，；]?\s+(?={marker}(?: +\S|(?<=、)\S|[^\d\s]))").search(
+            line, first.end()
+        )
         if not following:
             break
         items.append(line[: following.start()])

@@ -52,7 +52,7 @@ class _Failure(NamedTuple):
 
 
 def _failure(table: Table, error: DataError) -> _Failure:
-    return _Failure(table.title, sum(map(len, (table.header, table.keys, table.rows, table.passed))), error)
+    return _Failure(table.title, sum(table.row_counts.values()), error)
 
 
 def _roles(grids: Sequence[Grid], columns: Sequence[tuple[str, str]]) -> Roles:

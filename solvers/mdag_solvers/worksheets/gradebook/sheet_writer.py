@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import io
+import math
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -13,8 +14,9 @@ from rich.cells import cell_len
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LOOKS_ESCAPED = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 _LONGEST_CELL, _LONGEST_TITLE = 32_000, 27
-_NARROWEST, _WIDEST, _WIDEST_HEADING = 7, 70, 24
-_LINE_HEIGHT = 15  # points
+_NARROWEST, _WIDEST, _WIDEST_HEADING = 7, 70, 27
+_MARGIN = 3  # characters
+_LINE_HEIGHT, _MOST_LINES = 15, 12  # the height is in points
 # The colours of the text and of the background, and whether the text is bold.
 _STYLES = {
     "": ("000000", None, False),
@@ -49,8 +51,15 @@ def _widths(rows: Sequence[Sequence[Styled]]) -> list[int]:
     for row in rows:
         for column, cell in enumerate(row):
             most = _WIDEST_HEADING if cell.style == "heading" else _WIDEST
-            widths[column] = max(widths[column], min(_width(cell) + 3, most))
+            widths[column] = max(widths[column], min(_width(cell) + _MARGIN, most))
     return widths
+
+
+def _lines(cell: Styled, width: int) -> int:
+    """Estimate the lines that a cell wraps to, since not every program fits a row's height by itself."""
+    if not isinstance(cell.value, str):
+        return 1
+    return sum(math.ceil(cell_len(line) / (width - _MARGIN)) for line in cell.value.split("\n"))
 
 
 class WorkbookWriter:
@@ -100,10 +109,9 @@ class WorkbookWriter:
         widths = _widths(rows)
         for column, width in enumerate(widths, 1):
             sheet.column_dimensions[get_column_letter(column)].width = width
-        lines = max(
-            cell_len(cell.value) // (width - 3) + 1 for cell, width in zip(rows[0], widths, strict=False)
-        )
-        sheet.row_dimensions[1].height = _LINE_HEIGHT * min(lines, 8) + 3
+        for number, row in enumerate(rows, 1):
+            if (lines := max(map(_lines, row, widths), default=1)) > 1:
+                sheet.row_dimensions[number].height = _LINE_HEIGHT * min(lines, _MOST_LINES) + 3
         sheet.freeze_panes, sheet.print_title_rows = frozen, "1:1"
         sheet.page_setup.orientation = "landscape"
         if sum(widths) < 260:  # narrow enough to read on one page's width

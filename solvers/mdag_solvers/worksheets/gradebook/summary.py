@@ -16,13 +16,8 @@ def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def _row_counts(table: Table) -> dict[str, int]:
-    parts = {"headings": table.header, "key": table.keys, "answers": table.rows, "passed": table.passed}
-    return {name: len(rows) for name, rows in parts.items()}
-
-
 def _table_lines(table: Table, name: str, most: int | None) -> Iterator[str]:
-    counts = _row_counts(table)
+    counts = table.row_counts
     wording = {
         "headings": "of headings",
         "key": "of the key",
@@ -52,7 +47,7 @@ def summary_lines(gradebook: Gradebook, most: int | None = 12) -> Iterator[str]:
     counts = count_marks(answer for table in tables for answer in table.answers)
     marks = ", ".join(f"{count:,} {mark}" for mark, count in counts.items())
     yield f"Marked {_counted(sum(counts.values()), 'answer')} of {students}: {marks}."
-    sources = Counter(question.key_from for table in tables for question in table.questions)
+    sources = Counter[str](question.key_from for table in tables for question in table.questions)
     wording = {"teacher": "your key", "solver": "the solver's", "": "no key"}
     keys = ", ".join(
         f"{sources[source]:,} with {text}" for source, text in wording.items() if sources[source]
@@ -90,7 +85,7 @@ def _table_data(table: Table) -> dict[str, Any]:
         )
     return {
         "sheet": table.title or None,
-        "rows": _row_counts(table),
+        "rows": table.row_counts,
         "passed_rows": [{"row": row.number, "reason": reason} for row, reason in table.passed],
         "passed_columns": [*map(table.heading_of, table.other_columns)],
         "notes": table.notes,

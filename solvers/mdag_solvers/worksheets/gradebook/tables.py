@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -73,6 +74,15 @@ class Table:
         return [column for column, heading in enumerate(self.headings) if heading.role in roles]
 
     @property
+    def row_counts(self) -> dict[str, int]:
+        return {
+            "headings": len(self.header),
+            "key": len(self.keys),
+            "answers": len(self.rows),
+            "passed": len(self.passed),
+        }
+
+    @property
     def questions(self) -> list[Question]:
         return list(dict.fromkeys(answer.question for answer in self.answers))
 
@@ -121,7 +131,7 @@ def column_letters(column: int) -> str:
 def new_question(names: Sequence[str], key: Cell = BLANK) -> Question:
     """Make a question from the texts that name it, such as its number and its problem."""
     label = next(filter(None, (split_label(name)[0] for name in names)), "")
-    problem = next(filter(is_problem, names), "")
+    problem = re.sub(r"\A\d{4,}: ", "", next(filter(is_problem, names), ""))  # Canvas puts an ID first
     return Question(names[0], label, problem, key, "teacher" if key.text else "")
 
 

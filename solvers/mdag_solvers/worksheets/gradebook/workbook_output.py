@@ -109,7 +109,7 @@ def _students(table: Table) -> list[_Line]:
 
 
 def _full_name(question: Question) -> str:
-    has_both = question.problem and question.problem != question.heading
+    has_both = question.problem not in question.heading
     return f"{question.heading}: {question.problem}" if has_both else question.heading
 
 
