@@ -43,7 +43,7 @@ def _mark_heading(table: Table, column: int) -> str:
     heading = table.headings[column]
     if len(table.answer_columns) == 1:
         return "Mark"
-    if heading.problem:
+    if heading.problem or (heading.label and heading.text[0].isdigit()):  # "1 mark" would read as points
         return f"Q{heading.label} mark" if heading.label else "Mark"
     return f"{table.heading_of(column)} mark"
 
