@@ -97,13 +97,11 @@ def without_numbers_as_text(records: Sequence[Record]) -> tuple[list[Record], li
 
 def with_roles(record: Record, columns: Columns) -> Record:
     """Keep a record's field for each role, under the name by which the formats know it."""
-    sources = {
-        "question" if role == "text" else role: first_filled(
-            record.fields, [field_name(columns[role])] if role in columns else names
-        )
-        for role, names in COLUMN_ROLES.items()
-    }
-    return record._replace(
-        fields={name: record.fields[source] for name, source in sources.items() if source},
-        cells={name: record.cells[source] for name, source in sources.items() if source in record.cells},
-    )
+    fields, cells = {}, {}
+    for role, names in COLUMN_ROLES.items():
+        name = "question" if role == "text" else role
+        if source := first_filled(record.fields, [field_name(columns[role])] if role in columns else names):
+            fields[name] = record.fields[source]
+            if source in record.cells:
+                cells[name] = record.cells[source]
+    return record._replace(fields=fields, cells=cells)

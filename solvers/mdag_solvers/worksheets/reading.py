@@ -15,7 +15,7 @@ from mdag_solvers.support.files import is_word_file, naming, parse_records
 from mdag_solvers.support.files.records import Contents, Record, account, field_name
 from mdag_solvers.worksheets.documents import Document, read_document
 from mdag_solvers.worksheets.documents.labels import read_label
-from mdag_solvers.worksheets.documents.lines import text_lines
+from mdag_solvers.worksheets.documents.lines import text_lines, with_plain_spaces
 from mdag_solvers.worksheets.documents.lists import is_a_problem_a_line
 from mdag_solvers.worksheets.documents.markdown import markdown_lines
 from mdag_solvers.worksheets.documents.problems import PICTURE, Problem, number_of
@@ -82,10 +82,10 @@ def _row_problem(row: Row, record: Record) -> Problem:
         if heading.lower().partition(" (column ")[0] in _NUMBER_HEADINGS
     )
     number = next((str(one) for one in (row.id, *numbers) if one not in (None, "")), "")
-    wording = row.text.strip()
+    wording = with_plain_spaces(row.text).strip()
     if (label := read_label(wording)) and label.kind == "number" and number in ("", number_of(label)):
         number, wording = number_of(label), wording[len(label.text) :].strip()
-    return Problem(row.place, row.text, wording, number, doubt=PICTURE if refers_to_picture(row.text) else "")
+    return Problem(row.place, row.text, wording, number, doubt=PICTURE if refers_to_picture(wording) else "")
 
 
 def _table_sheet(

@@ -72,6 +72,11 @@ def test_sections_and_numbers_are_kept(key):
     ]
 
 
+def test_an_instruction_for_the_whole_sheet_is_shown_in_each_section(key):
+    rows = key("Quiz\nRound all answers to 1 decimal place.\nPart A\n1. 2 ÷ 3")
+    assert rows[1:] == [["Part A\nRound all answers to 1 decimal place."], ["1", "2 ÷ 3", "0.7"]]
+
+
 def test_a_plain_list_keeps_its_numbers_or_is_counted(key):
     assert key("5. 3 + 4\n9. 6 × 7")[1:] == [["5", "3 + 4", "7"], ["9", "6 × 7", "42"]]
     assert key("3 + 4\n6 × 7")[1:] == [["1", "3 + 4", "7"], ["2", "6 × 7", "42"]]

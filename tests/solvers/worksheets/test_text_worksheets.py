@@ -95,6 +95,23 @@ LAYOUTS = {
     ),
     "sums in a row": ("一、口算\n25×4=    120÷6=\n7×80=\t360÷9=", ["25×4=", "120÷6=", "7×80=", "360÷9="]),
     "a sum in columns": ("1.\n  345\n+ 278\n-----", ["345 + 278"]),
+    "decimals below an order": (
+        "1．直接写出得数。\n0.5×4＝　　1.2＋3.8＝\n2．解方程。\n3x＋5＝20",
+        ["0.5×4＝", "1.2＋3.8＝", "解方程。 3x＋5＝20"],
+    ),
+    "numbered lines for the answers": (
+        f"1. {PENS}     1. ______\n2. {ROLLS}\n        2. ______",
+        [PENS, ROLLS],
+    ),
+    "the teacher's copy": (
+        f"1. {PENS}\nSolution:\n12 × 7 = 84\nThere are 84 pens.\n2. {ROLLS}\nAnswer: 24",
+        [PENS, ROLLS],
+    ),
+    "a request for words": (f"Tip: 10 tens make 100.\n1. {PENS}\nExplain your reasoning.", [PENS]),
+    "orders between sums": (
+        "1. 6 × 2\nWrite in simplest form.\n2. 6/8\nSolve for y.\n3. 2y = 8",
+        ["6 × 2", "6/8", "2y = 8"],
+    ),
     "a system": ("1. Solve:\nx + y = 5\nx - y = 1\n2. 2x = 8", ["Solve: x + y = 5 x - y = 1", "2x = 8"]),
     "rules in a list": (
         f"Instructions\n1. Do not use a calculator.\n2. Write in pen.\nQuestions\n1. {PENS}",
@@ -131,6 +148,9 @@ def results(cli, tmp_path):
         ("Round your answers to 1 decimal place.", "3.7 × 2.1", "7.8"),
         ("Give all answers to 1 decimal place.\nPart B", "3.7 × 2.1", "7.8"),
         ("Evaluate each expression when x = 3.", "2x + 1", "7"),
+        ("Multiply each number by 10.", "4.5", "45"),
+        ("Write your answer on the line. Round to the nearest cent.", "40% of 250 = ____", "100"),
+        ("Multiply each number by 10.", "3 + 2", "50"),
         ("Find 25% of each amount.", "$80", "$20"),
         ("二、计算，得数保留一位小数。", "3.14×2.6", "8.2"),
         ("Solve each equation. You have 30 minutes. Each is worth 2 marks.", "2x + 3 = 11", "4"),
@@ -148,6 +168,9 @@ def test_what_stands_above_a_problem_is_applied(results, above, problem, answer)
         ("Estimate each sum.\n1. 498 + 305", "an instruction above"),
         ("Part A: Rounding\n1. 498 + 305", "an instruction above"),
         ("四、判断题\n1、3+4=7 （  ）", "an instruction above"),
+        ("1.计算\n2.5×4=", "its number may be"),
+        ("1. Add 3 to your answer to question 4.", "another problem"),
+        ("1. Which is 25% of 60?\n10\n15\n20", "may be options"),
         ("1. 47", "does not say what to do"),
         ("1.25×4=\n2.36÷6=\n3.7×8=", "its number may be"),
         ("A ticket costs $9.\n1. How much do 3 tickets cost?", "together with text above"),
@@ -158,8 +181,8 @@ def test_what_stands_above_a_problem_is_applied(results, above, problem, answer)
     ],
 )
 def test_what_the_solver_cannot_see_is_never_sure(results, body, doubt):
-    first, *_ = results(TOP + body)
-    assert first["status"] != "solved" and doubt in first["doubt"]
+    *_, last = results(TOP + body)
+    assert last["status"] != "solved" and doubt in last["doubt"]
 
 
 def test_text_for_some_problems_is_not_given_to_others(read):
@@ -197,6 +220,13 @@ def test_a_plain_list_has_a_problem_a_line(read, lines, gap):
     assert not sheet.is_document and not sheet.passed_over
 
 
+@pytest.mark.parametrize("name", ["sheet.txt", "sheet.md"])
+def test_fixed_spaces_are_spaces(read, name):
+    text = "The triangle in the diagram has sides of 12\u00a0500 m. Find its perimeter."
+    [problem] = read(f"{TOP}Q1 {text}".replace(" ", "\u00a0"), name).problems
+    assert (problem.number, problem.text, problem.doubt) == ("Q1", text, "it refers to a picture")
+
+
 def test_a_heading_called_questions_is_no_header_of_a_table(read):
     sheet = read(f"{TOP}Questions\n1. A box holds 12 pens.\n   How many pens are in 7 boxes?\n2. 3 + 4")
     assert problems(sheet) == [("1", PENS), ("2", "3 + 4")]
@@ -219,7 +249,7 @@ title: Quiz
    - b) How much does it take in 5 days?
 4. ![a triangle](t.png) The sides are 3 cm and 4 cm. Find the area.
 
-**5.** What is 2<sup>3</sup> + 1?
+**5.** What is 2<sup>3</sup> + 1<sup>1</sup>/<sub>2</sub>?
 
 ### Problem 6
 
@@ -249,7 +279,7 @@ def test_markdown(read):
             "A shop sells 12 pens at $3 each. (a) How much does it take? (b) How much does it take in 5 days?",
         ),
         ("4", "The sides are 3 cm and 4 cm. Find the area."),
-        ("5", "What is 2³ + 1?"),
+        ("5", r"What is 2³ + 1\frac{1}{2}?"),
         ("Problem 6", "How many cakes were sold? Mon | Tue 12 | 15"),
         ("7", "45 ÷ 9"),
         ("", "What is 7 × 8?"),
@@ -259,6 +289,12 @@ def test_markdown(read):
         "Problem 6": "it takes values from a table",
     }
     assert (sheet.title, sheet.problems[-1].section) == ("Quiz 2", "Part 2")
+
+
+@pytest.mark.parametrize("name", ["long.txt", "long.md"])
+def test_a_worksheet_of_too_many_lines_is_refused(read, name):
+    with pytest.raises(DataError, match="more than 20,000 lines"):
+        read(TOP + "1 + 1\n" * 20_000, name)
 
 
 def test_a_worksheet_with_no_problems_says_what_it_has(read):

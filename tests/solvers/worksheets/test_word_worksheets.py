@@ -162,6 +162,7 @@ FIELD = '<w:r><w:fldChar w:fldCharType="begin"/></w:r><w:r><w:instrText>{}</w:in
         ([equation(maths("sSup", e=THREE_QUARTERS, sup="2"))], "9/16"),
         ([equation(maths("rad", deg="", e="9+16"), "+", maths("rad", deg="3", e="8"))], "7"),
         (["5", run("2", RAISED), " + 10", run("1", RAISED), run("0", RAISED)], "10000000025"),
+        (["5", run("2", '<w:position w:val="8"/>'), " + 1"], "26"),
         (["2", run("1", RAISED), "/", run("2", LOWERED), " + 1"], "7/2"),
         (["6 ", '<w:r><w:sym w:font="Symbol" w:char="F0B4"/></w:r>', " 7"], "42"),
         (["6 ÷ ", FIELD.format(r" EQ \f(3,4) ")], "8"),

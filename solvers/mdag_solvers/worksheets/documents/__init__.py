@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from mdag_solvers.support.files.records import PassedOver
 from mdag_solvers.worksheets.documents.labels import with_labels
-from mdag_solvers.worksheets.documents.lines import Line
+from mdag_solvers.worksheets.documents.lines import Line, check_length
 from mdag_solvers.worksheets.documents.outline import Outline, outline_of
 from mdag_solvers.worksheets.documents.problems import Problem, problems_of
 from mdag_solvers.worksheets.documents.wrapping import unwrapped
@@ -54,5 +54,6 @@ def _document(outline: Outline, places: dict[str, int]) -> Document:
 
 
 def read_document(lines: Sequence[Line]) -> Document:
+    check_length(len(lines))
     places = {place: index for index, place in enumerate(dict.fromkeys(line.place for line in lines))}
     return _document(outline_of(unwrapped(with_labels(lines))), places)

@@ -82,6 +82,8 @@ def _is_its_instruction(line: Line, item: Item, following: Line | None) -> bool:
         return False
     if _ABOUT_ONE.search(line.text) or not cues.count_numbers(item.text):
         return True
+    if following and cues.is_maths(following.text) and not cues.is_a_story(item.text):
+        return False
     restarts = following is not None and following.label is not None and following.label.value == 1
     introduces = following is not None and (refers_to_picture(line.text) or refers_to_table(line.text))
     return not (restarts or introduces or line.after_gap)
@@ -110,6 +112,9 @@ def _follows_the_question(line: Line, item: Item, following: Line | None) -> boo
         return _is_its_instruction(line, item, following)
     if cues.is_heading(text):
         return False
+    is_above_a_sum = following is not None and cues.is_maths(following.text)
+    if is_above_a_sum and cues.is_maths(item.text) and not refers_back(text):
+        return False
     if re.fullmatch(r"[(（].*[)）][.。]?", text) or (item.label and not cues.count_numbers(item.text)):
         return True
     if cues.asks(text):
@@ -134,6 +139,8 @@ def _follows_the_story(line: Line, item: Item) -> bool:
 
 
 def _stands_between_parts(item: Item, ahead: Sequence[Line]) -> bool:
+    if not item.last_parts:
+        return False
     after = next((line for line in ahead if line.label or cues.is_heading(line.text)), None)
     return bool(after and after.label and _goes_on(after.label, item) and is_part(after, item))
 

@@ -24,6 +24,8 @@ ROUTINE = re.compile(
     r"|\b(?:is|are) worth \w+ (?:marks?|points?)|\bcarefully\b|\bcheck your\b|\b(?:space|box)e?s? provided"
     r"|\b(?:simplest form|lowest terms)|\bwrite (?:your name|neatly)|\bhand (?:it |this )?in\b"
     r"|\bdue (?:on|by)\b|\bthis (?:test|quiz|paper|worksheet)\b"
+    r"|\bwrite (?:your |the )?answers? (?:on|in) the\b|\bfill in the blanks?\b"
+    r"|\b(?:give|include|write|remember) (?:the |your )?(?:correct )?units\b"
     r"|每小?题 ?[\d.]+ ?分|[共满]分? ?\d+ ?分(?!钟)|(?:考试|答题)时间|认真|仔细|书写|最简"
 )
 _HEADING_WORD = re.compile(
@@ -46,9 +48,15 @@ _ORDER = re.compile(
     r"|[用列][竖简方式]|脱式|判断|得数|结果"
 )
 _SAYS_INSTRUCTIONS = re.compile(r"(?i)(?:instructions?|directions?|要求|说明|注意事项) ?(?:[:：]|\Z)")
-_ABOUT_EACH = re.compile(r"(?i)\b(?:each|these|following)\b[^\d=]*(?:(?:when|if) [a-z] ?=.*)?\Z|下[列面]各")
+_ABOUT_EACH = re.compile(
+    r"(?i)\b(?:each|these|following)\b[^\d=]*(?:(?:when|if) [a-z] ?=.*)?\Z|下[列面]各"
+    r"|\b(?:each(?: of these)?|these|the following) (?:number|amount|fraction|decimal|price)s?"
+    r" (?:by|to) [\d/%]+\.?\Z"
+)
 _VALUE_OF_PI = re.compile(r"(?:π|pi) ?(?:[=≈取]|as) ?[\d./]+|[\d./]+ for (?:π|pi)")
-_OPERATION = re.compile(r"[\w)）}%□] ?[-+−–×*÷＋－=＝^]|\d ?x ?\d|\d / \d|[√²³]|\\(?:times|div|cdot|sqrt)")
+_OPERATION = re.compile(
+    r"[\w)）}%□] ?[-+−–×*÷＋－=＝^]|\d ?x ?\d|\d / \d|[\d%)½¼¾⅓⅔] of \W?\d|[√²³]|\\(?:times|div|cdot|sqrt)"
+)
 _ENDS_IN_A_BLANK = re.compile(rf"[=＝≈][\s_＿]*+(?:{BLANK})?\Z")
 
 

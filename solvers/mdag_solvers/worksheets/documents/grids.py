@@ -82,7 +82,7 @@ def _problem_row(row: Row, column: int | None) -> Iterator[Line]:
 
 
 def _problem_column(rows: Sequence[Row]) -> int | None:
-    """Of the columns headed Question or the like, return the one with most text: another may hold 1, 2, 3."""
+    """Of the columns headed Question or the like, return the first with text: another may hold 1, 2, 3."""
     named = [index for index, cell in enumerate(rows[0]) if field_name(_text(cell)) in TEXT]
     worded = [
         index

@@ -38,6 +38,8 @@ _EACH = re.compile(
     r"|下[列面]的?各?(?:[分小]数|百分数|数|题|式)"
 )
 _ALL_ANSWERS = re.compile(r"(?i)\b(?:all (?:of )?|each |every )(?:your |the )?(?:final )?answers?\b")
+_TO_THE_CENT = re.compile(r"(?i)nearest (?:cent|penny|dollar)\b")
+_MONEY = re.compile(r"(?i)[£€]|\$\s?\d|\b(?:dollars?|cents?|pounds?|pence|money|costs?|price)\b")
 _PI = re.compile(r"(?i)π|\bpi\b|圆周率")
 _ROUND_THINGS = re.compile(r"(?i)circ[lu]|radius|diameter|cylind|sphere|cone|π|圆|[半直]径|球")
 
@@ -77,7 +79,8 @@ def _applied_to_maths(order: str, maths: str) -> str:
     """
     maths = cues.without_blank(maths)
     if "=" not in maths and _EACH.search(order):
-        return _EACH.sub(lambda _: maths, order, count=1)
+        whole = f"({maths})" if cues.is_sum(maths) and "=" not in order else maths
+        return _EACH.sub(lambda _: whole, order, count=1)
     return f"{order.rstrip('.:。：')}: {maths}"
 
 
@@ -89,6 +92,8 @@ def _with_order(found: Instructed, own: str, order: str) -> Instructed:
         return found._replace(doubt=NOT_APPLIED)
     if _PI.search(order) and not cues.ROUNDING.search(order):
         return appended if _ROUND_THINGS.search(own) and not re.search(r"3\.14|22/7", own) else found
+    if _TO_THE_CENT.search(order) and not is_amount and not _MONEY.search(found.text):
+        return found
     if cues.ROUNDING.search(order) and not (is_amount and found.text == own):
         return appended if _ROUNDS_THE_ANSWER.search(order) else appended._replace(doubt=NOT_APPLIED)
     if _WANTS_A_FORM.search(order) and not is_amount:

@@ -25,7 +25,7 @@ _STYLES: list[tuple[Kind, str, str]] = [
     ("number", "第1题", rf"第 ?(\d{{1,3}}|{_CHINESE}) ?小?题(?![的有得做共比和是用答错对])[:.、,]?"),
     ("number", "第1题", r"(?:例题?|问题|习题|题目?) ?(\d{1,3})(?:[:.、\s]|\Z)"),
     ("number", "Bonus", r"(?i:(?:bonus|challenge|extension)(?: question| problem)?|extra credit) ?:()"),
-    ("number", "Bonus", r"(?:附加|思考|挑战)题:()"),
+    ("number", "Bonus", r"(?:(?:附加|思考|挑战)题:|(?:Bonus|BONUS|CHALLENGE)(?= \(\d))()"),
     ("number", "1.", r"(\d{1,3})(?:\.\)|\.(?![\d.])|、(?!\d+[、和与,])|:(?= [A-Z])| [-–—](?= [A-Z][a-z ]))"),
     ("number", "1.", r"(\d{1,3})(?:\.(?=\d+\.\d+ ?[^\w\s.])|(?=[a-h][.)]\s| ?\([a-h]\)\s[^-+×÷=]))"),
     ("number", "1)", rf"(\d{{1,3}})\){_NO_SIGN}"),
@@ -45,7 +45,7 @@ _PATTERNS = [(kind, style, re.compile(pattern)) for kind, style, pattern in _STY
 _DOUBTFUL = [
     ("1", re.compile(r"(\d{1,3})(?=\t|  +[^-+×÷=\s]| [A-Z][a-z ]|\Z)")),
     ("1.1", re.compile(rf"\d{{1,2}}\.(\d{{1,2}})\.?(?=\t|  | [A-Z][a-z ]| [{HAN}]{{2}})")),
-    ("1.", re.compile(r"(\d{1,3})\.(?=\d)")),
+    ("1.", re.compile(r"([1-9]\d{0,2})\.(?=\d)")),
 ]
 _WIDE_SPACE = re.compile(r"[\s\u3000]{2,}|[\t\u3000]")
 
@@ -123,13 +123,16 @@ def _with_doubtful_labels(lines: Sequence[Line], typed: Sequence[Line]) -> list[
                 index + 1 < len(lines) and index + 1 not in labels for index in alone
             )
         elif len(unsure) < len(run):
-            is_list = all(re.match(r"\d+[.．]\S", typed[index].text) for index in run)  # with no space
+            # Each must have the same dot, with no space after it.
+            dots = {typed[index].text[len(str(labels[index].value)) :][:2] for index in run}
+            is_list = len({dot[:1] for dot in dots}) == 1 and not any(dot[1:].isspace() for dot in dots)
+            doubt = NUMBER_MAY_BE_A_DIGIT if is_list else ""
         else:
             is_list = first.value == 1 and len(run) > 2
             doubt = NUMBER_MAY_BE_A_DIGIT if first.value == 1 and len(run) > 1 else ""
         for index in unsure:
             line = _with_label(lines[index], labels[index]) if is_list else lines[index]
-            result[index] = line._replace(doubt=line.doubt or doubt)
+            result[index] = line._replace(doubt=line.doubt or (doubt if cues.is_maths(line.text) else ""))
     return result
 
 
@@ -152,6 +155,8 @@ def _with_roman_labels(lines: Sequence[Line]) -> Iterator[Line]:
 def _starts_next_item(first: Label | None, own: str, rest: str) -> bool:
     """Say whether what follows a wide space is another item. `own` is the text since the last such item."""
     label = read_label(rest)
+    if label and label.kind == "number" and re.fullmatch(r"[\s_＿]{3,}", rest[len(label.text) :]):
+        return True  # a numbered line for the answer, in the margin
     if first and label and label.kind != "bullet" and rest != label.text:
         return label.kind == "letter" or (label.style == first.style and label.value > first.value)
     if not cues.is_sum(own) or re.search(r"[-+−×÷*/(（]\Z", own):

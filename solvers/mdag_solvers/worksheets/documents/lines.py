@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from typing import Literal, NamedTuple
 
+from mdag import DataError
 from mdag_solvers.support.files.decoding import lines_of
 
+MAX_LINES = 20_000  # of a worksheet; a plain list may be longer
 INDENT = 4  # the depth of one level of a list, in spaces
 LOOK_AHEAD = 30  # the lines below that are looked at, to tell what a line is
 Kind = Literal["number", "letter", "bullet", "section"]
@@ -43,11 +46,22 @@ class Line(NamedTuple):
         return f"{self.label.text}{space}{self.text}".strip()
 
 
+def with_plain_spaces(text: str) -> str:
+    """A fixed space stays only where it groups the digits of a number."""
+    text = re.sub("[\u200b\u2060\u00ad]", "", text)
+    return re.sub(r"(?<!\d)[\u00a0\u2002-\u200a\u202f]|[\u00a0\u2002-\u200a\u202f](?!\d{3})", " ", text)
+
+
+def check_length(lines: int) -> None:
+    if lines > MAX_LINES:
+        raise DataError(f"the worksheet has more than {MAX_LINES:,} lines", hint="Split it.")
+
+
 def text_lines(text: str) -> list[Line]:
     """Return the lines of plain text that are not blank."""
     lines = []
     after_gap = True
-    for number, typed in enumerate(lines_of(text), 1):
+    for number, typed in enumerate(lines_of(with_plain_spaces(text)), 1):
         if words := typed.strip():
             indent = typed[: len(typed) - len(typed.lstrip())].expandtabs(INDENT)
             lines.append(Line(f"line {number}", words, depth=len(indent), after_gap=after_gap))

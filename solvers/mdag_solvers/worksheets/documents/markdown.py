@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from mdag_solvers.worksheets.documents.grids import table_lines
-from mdag_solvers.worksheets.documents.lines import INDENT, Label, Line
+from mdag_solvers.worksheets.documents.lines import INDENT, Label, Line, check_length, with_plain_spaces
 
 if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode
@@ -22,24 +22,23 @@ _IMAGE = re.compile(r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])|<(?:img|svg)\b[^<
 _FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n|[ -] .*\n)+---\n")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _TAGS = "b|i|u|em|strong|span|div|p|center|font|small|details|summary|hr|h[1-6]|sub|ins|mark"
-_INLINE = [
-    (re.compile(pattern), new)
-    for pattern, new in (
-        (r"\A\[[ xX]\] ", ""),
-        (r"~~[^~]+~~", ""),
-        (r"\[([^\[\]]+)\]\((?:https?:|[./#])[^()]*\)", r"\1"),
-        (r"`+([^`]+)`+", r"\1"),
-        (r"(?<![\d)*\\])\*\*\*?(?=[^\s*])((?:[^*]|\*(?!\*)){1,500}?)(?<=\S)\*\*\*?", r"\1"),
-        (r"(?<![A-Za-z\d)*\\])\*(?=[^\s*])([^*]+)(?<=\S)\*(?![A-Za-z\d(*])", r"\1"),
-        (r"(?<![\w\\])(__?)(?=[^\W_])([^_]+)(?<=\S)\1(?!\w)", r"\2"),
-        (r"(?i)<sup>([^<>]*)</sup>", r"^(\1)"),
-        (r"\^\((?:st|nd|rd|th)\)", lambda match: match[0][2:-1]),
-        (r"\^\(([23])\)", lambda match: "²³"[int(match[1]) - 2]),
-        (rf"(?i)</?(?:{_TAGS})(?: +[\w-]+=[^<>]*)? ?/?>", ""),
-        (r"\\([*_#.+|>`-])|\\\Z", r"\1"),
-        (r"\\\$(?=\d)", lambda match: "$" if "$" not in match.string.replace("\\$", "") else match[0]),
-        (r"&#?\w{1,10};", lambda match: html.unescape(match[0])),
-    )
+_INLINE: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    (r"\A\[[ xX]\] ", ""),
+    (r"~~[^~]+~~", ""),
+    (r"\[([^\[\]]+)\]\((?:https?:|[./#])[^()]*\)", r"\1"),
+    (r"(?<!`)`++([^`]+)`+", r"\1"),
+    (r"(?<![\d)*\\])\*\*\*?(?=[^\s*])((?:[^*]|\*(?!\*)){1,500}?)(?<=\S)\*\*\*?", r"\1"),
+    (r"(?<![A-Za-z\d)*\\])\*(?=[^\s*])([^*]+)(?<=\S)\*(?![A-Za-z\d(*])", r"\1"),
+    (r"(?<![\w\\])(__?)(?=[^\W_])([^_]+)(?<=\S)\1(?!\w)", r"\2"),
+    (r"(?i)<sup>(\d+)</sup>(?:/|⁄|&frasl;)<sub>(\d+)</sub>", r"\\frac{\1}{\2}"),
+    (r"(?i)(?<=\d)<sub>", "_"),
+    (r"(?i)<sup>([^<>]*)</sup>", r"^(\1)"),
+    (r"\^\((?:st|nd|rd|th)\)", lambda match: match[0][2:-1]),
+    (r"\^\(([23])\)", lambda match: "²³"[int(match[1]) - 2]),
+    (rf"(?i)</?(?:{_TAGS})(?: +[\w-]+=[^<>]*)? ?/?>", ""),
+    (r"\\([*_#.+|>`-])|\\\Z", r"\1"),
+    (r"\\\$(?=\d)", lambda match: "$" if "$" not in match.string.replace("\\$", "") else match[0]),
+    (r"&#?\w{1,10};", lambda match: html.unescape(match[0])),
 ]
 
 
@@ -50,8 +49,8 @@ def _plain(text: str) -> str:
     '1. What is half of 3*4*5?'
     """
     for pattern, new in _INLINE:
-        text = pattern.sub(new, text)  # type: ignore[call-overload]
-    return text.strip()
+        text = re.sub(pattern, new, text)
+    return with_plain_spaces(text).strip()
 
 
 def _lines(content: str, first: int, depth: int) -> list[Line]:
@@ -107,10 +106,9 @@ def _block_lines(node: SyntaxTreeNode, depth: int) -> Iterator[Line]:
             [[_lines(cell.children[0].content, _start(row), depth) for cell in row.children] for row in rows]
         )
     elif node.type == "heading":
-        *above, last = _lines(node.children[0].content, _start(node), depth) or [None]
-        yield from above  # a rule right below a paragraph makes a heading of all its lines
-        if last:
-            yield last._replace(is_heading=not above)
+        lines = _lines(node.children[0].content, _start(node), depth)
+        # A rule right below a paragraph makes a heading of all its lines.
+        yield from (line._replace(is_heading=len(lines) == 1) for line in lines)
     elif node.type in ("inline", "fence", "code_block", "html_block"):
         content = re.sub(
             r"(?s)\$\$\n(.*?)\n\$\$", lambda match: "$$" + match[1].replace("\n", " ") + "$$", node.content
@@ -125,6 +123,7 @@ def markdown_lines(text: str) -> list[Line]:
     from markdown_it import MarkdownIt
     from markdown_it.tree import SyntaxTreeNode
 
+    check_length(sum(bool(line.strip()) for line in text.split("\n")))
     lines = []
     if front := _FRONT_MATTER.match(text):
         lines.append(Line("line 1", front[0].strip("-\n"), passed_over="the file's settings"))

@@ -13,9 +13,11 @@ from mdag_solvers.worksheets.documents.items import Group, Item
 from mdag_solvers.worksheets.documents.lines import LOOK_AHEAD, Line
 from mdag_solvers.worksheets.documents.references import numbers_named, share_a_subject
 from mdag_solvers.worksheets.documents.surroundings import (
+    LINE_TO_WRITE_ON,
     OWN_ANSWERS,
     asks_for_a_name,
     heads_own_answers,
+    opens_an_answer,
     surrounding,
 )
 
@@ -53,7 +55,8 @@ class _Reader:
         self._group = Group()
         self._has_items = False  # in this group
         self._for_all: list[Line] = []  # the instructions that outlast a heading
-        self._in_own_answers = False
+        self._in_own_answers = False  # in a key at the end of the worksheet
+        self._is_below_answer = False  # below a line such as "Solution:"
 
     def _pass_over(self, line: Line, reason: str) -> None:
         self.outline.passed_over.append(PassedOver(line.place, reason, line.whole))
@@ -155,10 +158,26 @@ class _Reader:
             return False
         last = (self._item or self.outline.items[-1]).label
         after = next((one.label for one in ahead if one.label and one.label.kind == "number"), None)
-        is_a_place_to_write = bool(ahead) and surrounding(ahead[0].text, within_problem=True).endswith(
-            "write on"
-        )
-        return not (last and after and after.value == last.value + 1 > 1) and not is_a_place_to_write
+        below = surrounding(ahead[0].text, within_problem=True) if ahead else ""
+        return not (last and after and after.value == last.value + 1 > 1) and below != LINE_TO_WRITE_ON
+
+    def _why_passed_over(self, line: Line) -> str:
+        item, text, label = self._item, line.text, line.label
+        if self._in_own_answers or line.passed_over or line.is_data:
+            return OWN_ANSWERS if self._in_own_answers else line.passed_over
+        if label and label.kind != "bullet":  # "3. ______" in the margin of problem 3
+            is_its_own = (
+                item and item.label and (item.label.kind, item.label.value) == (label.kind, label.value)
+            )
+            return LINE_TO_WRITE_ON if is_its_own and text and not text.strip("_＿ ") else ""
+        is_within = item is not None and not (line.after_gap and item.asks and cues.count_numbers(item.text))
+        if reason := surrounding(text, within_problem=is_within):
+            return reason
+        if item is None or not item.asks:
+            return ""
+        is_working = cues.is_maths(text) or not (line.after_gap or cues.asks(text) or _is_heading(line))
+        is_answer = opens_an_answer(text) or (self._is_below_answer and is_working and item.label is not None)
+        return OWN_ANSWERS if is_answer else ""
 
     def read(self, line: Line, ahead: Sequence[Line]) -> None:
         if self._in_own_answers:
@@ -166,19 +185,13 @@ class _Reader:
         elif self._starts_own_answers(line, ahead):
             self.close()
             self._in_own_answers = True
-        reason = OWN_ANSWERS if self._in_own_answers else line.passed_over
-        has_number = line.label is not None and line.label.kind != "bullet"
-        if not reason and not has_number and not line.is_data:
-            item = self._item
-            is_within = item is not None and not (
-                line.after_gap and item.asks and cues.count_numbers(item.text)
-            )
-            reason = surrounding(line.text, within_problem=is_within)
+        reason = self._why_passed_over(line)
+        self._is_below_answer = reason == OWN_ANSWERS or (bool(reason) and opens_an_answer(line.text))
         if reason:
             self._pass_over(line, reason)
             if line.has_picture and self._item:
                 self._item.add(line._replace(text="", label=None))
-        elif has_number:
+        elif line.label and line.label.kind != "bullet":
             self._labelled(line, ahead)
         else:
             self._unlabelled(line, ahead)

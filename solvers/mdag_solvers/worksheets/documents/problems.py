@@ -10,13 +10,24 @@ from mdag_solvers.worksheets.documents import cues
 from mdag_solvers.worksheets.documents.instructions import changes_a_sum, instructed, lines_for
 from mdag_solvers.worksheets.documents.items import Item
 from mdag_solvers.worksheets.documents.lines import Label, Line
-from mdag_solvers.worksheets.documents.references import refers_back, refers_to_picture, refers_to_table
+from mdag_solvers.worksheets.documents.references import (
+    refers_back,
+    refers_to_another_problem,
+    refers_to_picture,
+    refers_to_table,
+)
 
 PICTURE = "it refers to a picture"
 TABLE = "it takes values from a table"
 ASKS_NOTHING = "it does not say what to do with the number"
+OTHER_PROBLEM = "it refers to another problem"
+LOOSE_NUMBERS = "the numbers below it may be options"
 _MOST_PARTS = 8  # that the question reader knows by letter
 _NAMES_A_PART = re.compile(r"(?i)\bpart \(?[a-h]\b|\banswer (?:to|from)|第[(（]?\d[)）]?[问题]")
+_ENDS_IN_NUMBERS = re.compile(r"[?？](?:\s+[$£€]?[\d.,/]+%?(?: [a-z]+)?){2,}\Z")
+_ASKS_FOR_WORDS = re.compile(
+    r"(?i)(?<=[.?\n]) ?(?:explain (?:your \w+|how you know)|show (?:all )?your work(?:ing)?)[.!]?(?=\n|\Z)"
+)
 _SECTION_NUMBER = re.compile(r"\A(?i:(?:part|section) \w+ ?[-–—:.]|[(（]?\w{1,3}[、.．)）])\s*")
 
 
@@ -110,7 +121,11 @@ def _doubt(own: str, lines: Sequence[Line], told: Sequence[str]) -> str:
         return TABLE
     if any(map(refers_to_picture, (own, *told))):
         return PICTURE
-    return TABLE if any(map(refers_to_table, (own, *told))) else ""
+    if any(map(refers_to_table, (own, *told))):
+        return TABLE
+    if refers_to_another_problem(own):
+        return OTHER_PROBLEM
+    return LOOSE_NUMBERS if _ENDS_IN_NUMBERS.search(own[-200:]) else ""
 
 
 def problems_of(item: Item, title: str) -> Iterator[tuple[Problem, Sequence[Line]]]:
@@ -119,7 +134,8 @@ def problems_of(item: Item, title: str) -> Iterator[tuple[Problem, Sequence[Line
     value = item.label.value if item.label and item.label.kind == "number" else 0
     above, is_named = lines_for(value, [*group.standing, *group.preamble])
     heading = _SECTION_NUMBER.sub("", group.heading or title)
-    preamble = [line.whole for line in group.preamble if line.text]
+    lasting = [line for line in group.standing if changes_a_sum(line.text)]
+    preamble = [line.whole for line in (*lasting, *group.preamble) if line.text]
     numbered = [(number, item.lines)]
     if pieces := _separate_problems(item, [heading, *(line.text for line in above)]):
         stem = item.lines[0]
@@ -131,7 +147,7 @@ def problems_of(item: Item, title: str) -> Iterator[tuple[Problem, Sequence[Line
         numbered = [(number + name, piece) for name, piece in zip(names, pieces, strict=True)]
     for name, lines in numbered:
         own = _text(lines)
-        found = instructed(own, heading, above, is_named)
+        found = instructed(_ASKS_FOR_WORDS.sub("", own).strip(), heading, above, is_named)
         doubt = _doubt(own, [*lines, *found.used], [heading, *(line.text for line in above)])
         is_lone_number = re.fullmatch(r"[^\w√]{0,3}[\d.,]+[^\w!]{0,3}", cues.without_blank(found.text))
         doubt = doubt or found.doubt or item.doubt or (ASKS_NOTHING if is_lone_number else "")

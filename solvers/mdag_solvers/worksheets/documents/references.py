@@ -31,6 +31,10 @@ _REFERS_BACK = re.compile(
     r"(?i)[(（]|(?:if|then|he|she|they|it|his|her|their|hence|now|also|later|next|after|hint|note"
     r"|assume|take|given|where)\b|如果|若|他|她|它|那|照这样|这|其中|提示|注[:：]|问"
 )
+_OTHER_PROBLEM = re.compile(
+    r"(?i)\b(?:to|from|in|of) (?:question|problem|exercise|Q) ?\d+\b|\b(?:same as|as) above\b"
+    r"|\b(?:previous|last|preceding) (?:question|problem|exercise)\b|上一?题|(?:根据|在|接)第 ?\d+ ?题"
+)
 _COMMON_WORDS = re.compile(
     r"\b(?:the|and|are|was|were|has|have|had|for|how|many|much|what|each|does|did|will|that|this|there|they"
     r"|with|from|her|his|she|their|than|more|less|all|total|find|out|per|one|two|left|your?|answer|costs?"
@@ -45,6 +49,10 @@ def refers_to_picture(text: str) -> bool:
 
 def refers_to_table(text: str) -> bool:
     return bool(_TABLE.search(text))
+
+
+def refers_to_another_problem(text: str) -> bool:
+    return bool(_OTHER_PROBLEM.search(text))
 
 
 def refers_back(text: str) -> bool:

@@ -8,6 +8,7 @@ from mdag_solvers.worksheets.documents.cues import BLANK, MARKS, is_a_story
 from mdag_solvers.worksheets.documents.references import REACH
 
 NAME_LINE = "a line for the name, date or score"
+LINE_TO_WRITE_ON = "a line to write on"
 OWN_ANSWERS = "the worksheet's own answers"
 _FIELD = (
     r"(?:(?:student|pupil|first|last|full|your)(?:'s|’s)? )?name|date|class|period|teacher|score|marks?"
@@ -26,6 +27,7 @@ _ANSWER_LINE = re.compile(
     rf"(?i)(?:{_ANSWER_WORD}) *+(?:[:：]\Z|[:：]? *+[$£€]? *+{BLANK}\D*\Z)|答[:：]\D*\Z"
     rf"|(?:[a-z] ?= *+)?[$£€]? *+{BLANK}[\s_＿.…]*+(?:[^\W\d]|[²³/%]){{0,10}}\Z"
 )
+_OPENS_ANSWER = re.compile(r"(?i)(?:answer|solution|答案?|解析?) ?(?:\Z|[:：][^_＿]*\Z)")
 _HEADS_ANSWERS = re.compile(
     r"(?i)(?:.{0,60}[-–—:(] ?)?(?:answers|solutions|mark(?:ing)? scheme)"
     r"(?: (?:for|to) .{1,40}| ?\(.*)?[:)]?\Z"
@@ -45,6 +47,7 @@ _OTHERS = [
             "a footer",
             r"\W*(?:the end|end of (?:the )?(?:test|paper|quiz|exam\w*|worksheet|questions))\W*\Z",
         ),
+        ("a tip", r"(?:top )?tip ?:|remember ?:|reminder ?:|温馨提示"),
         ("a greeting", r"\W*(?:good luck|well done|great job|have fun|加油)\W*\Z"),
     )
 ]
@@ -53,9 +56,9 @@ _OTHERS = [
 def surrounding(text: str, *, within_problem: bool) -> str:
     """Say what a line is, or return "" if it is none of these. Within a problem, "Time: 3 h" is a fact."""
     if len(text) > REACH:
-        return "a line to write on" if not text.strip("_＿.… ") else ""
+        return LINE_TO_WRITE_ON if not text.strip("_＿.… ") else ""
     if _ANSWER_LINE.match(text):
-        return "a line to write on"
+        return LINE_TO_WRITE_ON
     starts_with_field = _FIELD_FIRST.match(text)
     is_to_fill = _FIELD_TO_FILL.search(text) and (starts_with_field or not is_a_story(text))
     if (is_to_fill or (starts_with_field and not within_problem)) and not re.search("[?？。=]", text):
@@ -65,6 +68,11 @@ def surrounding(text: str, *, within_problem: bool) -> str:
 
 def asks_for_a_name(text: str) -> bool:
     return bool(_NAME.search(text[:REACH])) and surrounding(text, within_problem=False) == NAME_LINE
+
+
+def opens_an_answer(text: str) -> bool:
+    """Say whether a line is like "Solution:", below which a teacher's own answer may stand."""
+    return bool(_OPENS_ANSWER.match(text))
 
 
 def heads_own_answers(text: str) -> bool:

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from mdag_solvers.worksheets.documents import cues
 from mdag_solvers.worksheets.documents.cues import HAN
 from mdag_solvers.worksheets.documents.lines import LOOK_AHEAD, Line
-from mdag_solvers.worksheets.documents.surroundings import surrounding
+from mdag_solvers.worksheets.documents.surroundings import opens_an_answer, surrounding
 
 _FULL_LINE = 40  # columns; a shorter line was not broken for lack of room
 _LONGEST = 20_000  # characters; the solver refuses a longer problem
@@ -30,7 +30,7 @@ def runs_on(before: Line, line: Line) -> bool:
     if any(one.is_heading or one.is_data or one.passed_over for one in (before, line)):
         return False
     is_unfinished, is_lower_case = _UNFINISHED.search(above), re.match("[a-z]{2}", text)
-    if surrounding(above, within_problem=True):
+    if surrounding(above, within_problem=True) or opens_an_answer(above):
         return False
     if surrounding(text, within_problem=True) and not is_lower_case:
         return False

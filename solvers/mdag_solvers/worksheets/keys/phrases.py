@@ -6,7 +6,13 @@ from mdag_solvers.explaining.phrases import word
 from mdag_solvers.worksheets.documents.instructions import NOT_APPLIED, SHARED
 from mdag_solvers.worksheets.documents.labels import NUMBER_MAY_BE_A_DIGIT
 from mdag_solvers.worksheets.documents.outline import MAY_GO_ON
-from mdag_solvers.worksheets.documents.problems import ASKS_NOTHING, PICTURE, TABLE
+from mdag_solvers.worksheets.documents.problems import (
+    ASKS_NOTHING,
+    LOOSE_NUMBERS,
+    OTHER_PROBLEM,
+    PICTURE,
+    TABLE,
+)
 from mdag_solvers.worksheets.documents.word.paragraphs import FOOTNOTE, UNREAD
 from mdag_solvers.worksheets.sheet import PARTS_MISSING
 
@@ -30,6 +36,8 @@ _CHINESE = {
     ASKS_NOTHING: "没有说明要对这个数做什么",
     PICTURE: "此题需要看图",
     MAY_GO_ON: "下方的文字可能属于此题",
+    OTHER_PROBLEM: "此题用到另一道题",
+    LOOSE_NUMBERS: "题后的数可能是选项",
     TABLE: "此题用到表格中的数",
     FOOTNOTE: "此题带有脚注",
     UNREAD: "题中有无法读出的公式或符号",

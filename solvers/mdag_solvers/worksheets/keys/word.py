@@ -52,7 +52,9 @@ def _set_page(document: Any) -> None:
     page.footer_distance = Mm(9)
     footer = page.footer.paragraphs[0]
     footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
-    footer._p.append(_element("fldSimple", instr="PAGE"))
+    page_number = _element("fldSimple", instr="PAGE")
+    page_number.append(footer.add_run("1")._r)
+    footer._p.append(page_number)
 
 
 def _add_row(table: Any) -> Any:

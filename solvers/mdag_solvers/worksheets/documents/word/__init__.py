@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from mdag import DataError
 from mdag_solvers.worksheets.documents.grids import table_lines
-from mdag_solvers.worksheets.documents.lines import INDENT, Line
+from mdag_solvers.worksheets.documents.lines import INDENT, Line, check_length, with_plain_spaces
 from mdag_solvers.worksheets.documents.word.markup import Element, Styles, find, name_of, number, value
 from mdag_solvers.worksheets.documents.word.numbering import Numbering
 from mdag_solvers.worksheets.documents.word.paragraphs import Paragraph
@@ -41,7 +41,7 @@ class _Body:
 
     def _paragraph(self, element: Element, place: str) -> Iterator[Line]:
         paragraph = Paragraph(element, self._styles)
-        texts = [text.strip() for text in paragraph.text.split("\n") if text.strip()]
+        texts = [text.strip() for text in with_plain_spaces(paragraph.text).split("\n") if text.strip()]
         if find(element, "pPr/rPr/del") is not None and not texts:  # a tracked deletion takes no number
             return
         label, level = self._numbering.label(element)
@@ -98,6 +98,7 @@ def word_lines(content: bytes) -> list[Line]:
     try:
         _check_size(content)
         document = docx.Document(io.BytesIO(content))
+        check_length(len(document.element.body.findall(".//{*}p")))
         styles = Styles(document.styles.element)
         related = [
             (link.reltype.rpartition("/")[2], link.target_part)

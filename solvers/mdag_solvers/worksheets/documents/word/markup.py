@@ -19,6 +19,10 @@ def find(element: Element | None, path: str) -> Element | None:
     return None if element is None else element.find("/".join(f"{{*}}{name}" for name in path.split("/")))
 
 
+def find_all(element: Element | None, name: str) -> list[Element]:
+    return [] if element is None else list(element.iterfind("{*}" + name))
+
+
 def attribute(element: Element, name: str) -> str | None:
     found: str | None = element.get(_WORD + name, element.get(_MATHS + name))
     return found

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 from mdag_solvers.worksheets.documents.labels import CHINESE_DIGITS, read_label
 from mdag_solvers.worksheets.documents.lines import Label
-from mdag_solvers.worksheets.documents.word.markup import Element, Styles, attribute, number, value
+from mdag_solvers.worksheets.documents.word.markup import Element, Styles, attribute, find_all, number, value
 
 _LEVELS = 9
 _ROMAN = (("c", 100), ("xc", 90), ("l", 50), ("xl", 40), ("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
@@ -50,9 +50,8 @@ class Numbering:
     """
 
     def __init__(self, root: Element | None, styles: Styles) -> None:
-        children = (lambda name: []) if root is None else (lambda name: root.findall("{*}" + name))
-        self._abstract = {attribute(one, "abstractNumId"): one for one in children("abstractNum")}
-        self._lists = {attribute(one, "numId"): one for one in children("num")}
+        self._abstract = {attribute(one, "abstractNumId"): one for one in find_all(root, "abstractNum")}
+        self._lists = {attribute(one, "numId"): one for one in find_all(root, "num")}
         self._styles = styles
         self._counts: defaultdict[str | None, dict[int, int]] = defaultdict(dict)
         self._started: set[tuple[str, int]] = set()
@@ -64,7 +63,7 @@ class Numbering:
         return abstract_id
 
     def _at_level(self, parent: Element | None, name: str, level: int) -> Element | None:
-        children = [] if parent is None else parent.findall("{*}" + name)
+        children = find_all(parent, name)
         return next((child for child in children if attribute(child, "ilvl") == str(level)), None)
 
     def _level(self, list_id: str, level: int) -> Element | None:

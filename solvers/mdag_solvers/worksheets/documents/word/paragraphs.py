@@ -39,6 +39,15 @@ def _raised(match: re.Match[str]) -> str:
     return {"2": "²", "3": "³", "o": "°", "°": "°"}.get(text, f"^({text})") + after
 
 
+def _script(text: str, sources: list[Element]) -> str:
+    """Return the mark for a run's text, if it is raised or lowered. A few characters may only be shifted."""
+    alignment = next(filter(None, (value(source, "rPr/vertAlign") for source in sources)), "")
+    shift = next(filter(None, (value(source, "rPr/position") for source in sources)), "")
+    if re.fullmatch(r"-?(?:[4-9]|\d\d)", shift) and re.fullmatch(r"[-−]?[\da-z]{1,3} ?", text):  # half points
+        return _LOWERED if shift.startswith("-") else _RAISED
+    return {"superscript": _RAISED, "subscript": _LOWERED}.get(alignment, "")
+
+
 def _with_scripts(text: str) -> str:
     """Write raised and lowered text. A raised number over a lowered one is a fraction."""
     for start in (_RAISED, _LOWERED):
@@ -106,7 +115,6 @@ class Paragraph:
             is_on(source, f"rPr/{name}") for source in sources for name in ("vanish", "strike", "dstrike")
         ):
             return
-        position = next(filter(None, (value(source, "rPr/vertAlign") for source in sources)), "")
         fonts = find(run, "rPr/rFonts")
         font = None if fonts is None else attribute(fonts, "ascii")
         for child in run:
@@ -120,7 +128,7 @@ class Paragraph:
             elif text.isspace() and len(text) > 1 and is_on(run, "rPr/u"):
                 self._pieces.append("____")
             else:
-                start = {"superscript": _RAISED, "subscript": _LOWERED}.get(position)
+                start = _script(text, sources)
                 self._pieces.append(start + text + _END if start else text)
                 self.is_bold &= text.isspace() or any(is_on(source, "rPr/b") for source in sources)
 
