@@ -29,7 +29,6 @@ _DECIMAL_COMMA = re.compile(r"(\D*\d+),(\d{1,2}\D*)")
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?")
 _IN_BRACKETS = re.compile(r"\(([$£€]?[\d.]+)\)")
 _PART_LABEL = re.compile(r"(?i)[,;，；]? ?(?<![\w.])\(?([a-h])\) ?")
-_LETTER_IN_A_SUM = re.compile(r"(?<![\w'’])[a-z] ?[-+−–] ?\d")
 _DAYS_IN_THIS_CENTURY = range(36_526, 73_051)  # as a spreadsheet counts them
 _DATE = "the answer is a date, which a spreadsheet may have made of a fraction"
 _NO_KEY = Mark("review", "the key is no value that can be compared")
@@ -45,8 +44,6 @@ def _read_text(text: str) -> Written:
         return Written((Amount(Fraction(text), text),))
     if len(text) > MAX_ANSWER_CHARACTERS:
         return read_answer(text)  # which refuses it
-    if _LETTER_IN_A_SUM.search(text.rpartition("=")[2]):
-        raise DataError("the answer has letters that can't be read as a number")
     if len(_PART_LABEL.findall(text)) > 1:  # (a) 12 (b) 18
         text = _PART_LABEL.sub(r"; \1 = ", text).lstrip("; ")
     return read_answer(respelled(text))

@@ -60,6 +60,9 @@ def other_readings(text: str) -> Iterator[tuple[str, str]]:
         yield with_decimal_point(text), "the answer may have decimals or thousands"
     if match := re.fullmatch(r"\((\W?[\d.,]+)\)", text):
         yield f"-{match[1]}", "the brackets may mean that the answer is negative"
+    if match := re.fullmatch(r"(\D*[^\W\d]:?)(?: ?[-–—] |[-–—])(\W?\d.*)", text):  # Ans:- 12
+        for sign in ("", "-"):
+            yield f"{match[1]} {sign}{match[2]}", "the dash may or may not be a minus sign"
     if match := re.fullmatch(r"(\d+) ?[-\\] ?(\d+)", text):
         yield f"{match[1]}/{match[2]}", "the answer may be a mistyped fraction"
     if match := re.fullmatch(r"(\W?[\d.,/]+[^\d=(]*)(?:=[^=]+|\(.+\))", text):

@@ -37,6 +37,7 @@ _POINT = re.compile(r"\(([^(),]+), ?([^(),]+)\)")
 _SEPARATOR = re.compile(r"(?i)[;；、，]|, |,(?=\D)|(?<=\D),|\b(?:and|or)\b|[和或]者?|\. (?=[A-Z])")
 _OPERATOR = re.compile(r"[√π^!+×÷*]|\d ?- ?\d|-[ (]|sqrt|\bpi\b")
 _NAME = re.compile(r"(?<![A-Za-z\d])([A-Za-z])\d? ?(?:=|is ) ?")
+_LETTER_IN_A_SUM = re.compile(r"(?<![\w'’])[a-z] ?[-+−–] ?\d")
 _NOUN = re.compile(r"(?i) ?([a-z]{3,}|[一-鿿]|°)")
 _NO_NOUN = re.compile(
     r"(?i)more|fewer|less|left|each|altogether|total|are|were|was|the|again|exactly|now|remain\w*|[。是的]"
@@ -151,6 +152,8 @@ def read_answer(text: str) -> Written:
     """
     if len(text) > MAX_ANSWER_CHARACTERS:
         raise DataError(f"the answer has more than {MAX_ANSWER_CHARACTERS:,} characters")
+    if _LETTER_IN_A_SUM.search(text.rpartition("=")[2]):
+        raise DataError("the answer has letters that can't be read as a number")
     passage = _plain(text)
     if _HEDGE.search(passage.text):
         raise DataError("the answer denies, hedges or only bounds a value")
