@@ -48,8 +48,8 @@ def check_solver(
 ) -> None:
     """Raise SolverFailure unless the solver keeps the contract. Accuracy is no part of it.
 
-    It must give Candidates that validate, none twice, with log-probabilities that add up to at
-    most one; give the same ones again; use only the operators on offer, and bear an unknown one;
+    It must give Candidates that validate, none twice unless they are samples, with log-probabilities that
+    add up to at most one; give the same ones again; use only the operators on offer, and bear an unknown one;
     refuse with DataError or LimitError alone; and propose something for one of `problems`.
     """
     host = host or default_host()
@@ -87,13 +87,16 @@ def _ask(solver: Solver, text: str, registry: Registry, beam: int) -> list[Candi
     for candidate in candidates:
         if not isinstance(candidate, Candidate):
             raise SolverFailure(f"{where}, it proposed {candidate!r}, which is no Candidate")
+        if candidate.is_sample and not candidate.tokens:
+            continue
         try:
             run(candidate)
         except (GrammarError, ParseError, PluginError) as error:
             raise SolverFailure(f"{where}, a candidate is not valid: {error}") from error
         except MdagError:
             continue  # a valid program may be undefined for these numbers
-    if len({(candidate.dialect, *candidate.tokens) for candidate in candidates}) < len(candidates):
+    programs = [(candidate.dialect, *candidate.tokens) for candidate in candidates if not candidate.is_sample]
+    if len(set(programs)) < len(programs):
         raise SolverFailure(f"{where}, it proposed one program twice")
     log_probs = [candidate.log_prob for candidate in candidates if candidate.log_prob is not None]
     if not sum(math.exp(min(log_prob, 1.0)) for log_prob in log_probs) <= 1.001:

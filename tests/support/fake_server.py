@@ -28,6 +28,10 @@ class Handler(BaseHTTPRequestHandler):
         self.wfile.write(content)
 
     def do_GET(self):
+        self.server.loading -= 1
+        if self.server.loading >= 0:
+            self.send(*failure(503, "Loading model"))
+            return
         models = [{"id": name, "owned_by": self.server.owner} for name in self.server.models]
         self.send(*((200, {"data": models}) if models else failure(404, "no such route")))
 
@@ -46,11 +50,15 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def fake_server(*replies, owner="someone", models=("tiny",), held=False):
-    """The last reply repeats. A held server answers nothing until its `free` is set."""
+def fake_server(*replies, owner="someone", models=("tiny",), held=False, loading=0):
+    """The last reply repeats. A held server answers nothing until its `free` is set.
+
+    It answers the first `loading` requests for its models with 503.
+    """
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.url = f"http://127.0.0.1:{server.server_port}/v1"
     server.replies, server.owner, server.models, server.requests, server.keys = replies, owner, models, [], []
+    server.loading = loading
     server.asked, server.free = threading.Event(), threading.Event()
     if not held:
         server.free.set()

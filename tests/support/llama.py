@@ -1,4 +1,4 @@
-"""Serves a small Hugging Face model of the Llama family with llama.cpp's `llama-server`, on loopback."""
+"""Writes a Hugging Face model as a GGUF file, and serves it with llama.cpp's `llama-server` on loopback."""
 
 import json
 import socket
@@ -23,6 +23,7 @@ def download():
 
 
 def write_gguf(folder, path):
+    """Write SmolLM2 or SmolLM3 as a GGUF file with 16-bit weights."""
     import gguf
     from safetensors.torch import load_file
 
@@ -30,7 +31,7 @@ def write_gguf(folder, path):
         json.loads((folder / f"{name}.json").read_bytes())
         for name in ("config", "tokenizer_config", "tokenizer")
     )
-    writer = gguf.GGUFWriter(path, "llama")
+    writer = gguf.GGUFWriter(path, config["model_type"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
     writer.add_feed_forward_length(config["intermediate_size"])
@@ -39,32 +40,33 @@ def write_gguf(folder, path):
     writer.add_head_count_kv(config["num_key_value_heads"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     writer.add_rope_freq_base(config["rope_theta"])
-    vocabulary, special = (
-        tokenizer["model"]["vocab"],
-        {token["content"] for token in tokenizer["added_tokens"]},
-    )
+    added = tokenizer["added_tokens"]
+    vocabulary = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in added}
+    kinds = {
+        token["content"]: gguf.TokenType.CONTROL if token["special"] else gguf.TokenType.USER_DEFINED
+        for token in added
+    }
     pieces = sorted(vocabulary, key=vocabulary.get)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre({"llama": "smollm", "smollm3": "smaug-bpe"}[config["model_type"]])
     writer.add_token_list(pieces)
-    writer.add_token_types(
-        [gguf.TokenType.CONTROL if piece in special else gguf.TokenType.NORMAL for piece in pieces]
-    )
+    writer.add_token_types([kinds.get(piece, gguf.TokenType.NORMAL) for piece in pieces])
     writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(settings["chat_template"])
+    writer.add_chat_template(settings.get("chat_template") or (folder / "chat_template.jinja").read_text())
     names, size = (
         gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"]),
         config["hidden_size"] // config["num_attention_heads"],
     )
-    for name, weight in load_file(folder / "model.safetensors").items():
-        if "q_proj" in name or "k_proj" in name:  # llama.cpp rotates neighbours, and transformers halves
-            weight = weight.unflatten(0, (-1, 2, size // 2)).transpose(1, 2).flatten(0, 2)
-        writer.add_tensor(
-            names.get_name(name, try_suffixes=(".weight",)),
-            (weight.half() if weight.dim() > 1 else weight.float()).numpy(),
-        )
+    for file in sorted(folder.glob("model*.safetensors")):
+        for name, weight in load_file(file).items():
+            if "q_proj" in name or "k_proj" in name:  # llama.cpp rotates neighbours, and transformers halves
+                weight = weight.unflatten(0, (-1, 2, size // 2)).transpose(1, 2).flatten(0, 2)
+            writer.add_tensor(
+                names.get_name(name, try_suffixes=(".weight",)),
+                (weight.half() if weight.dim() > 1 else weight.float()).numpy(),
+            )
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
@@ -72,13 +74,12 @@ def write_gguf(folder, path):
 
 
 @contextmanager
-def llama_server(folder, scratch, key):
+def llama_server(model, key):
     """Yield the base URL."""
-    write_gguf(folder, scratch / "small.gguf")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     options = f"--host 127.0.0.1 --port {port} --ctx-size 4096 --parallel 1 --threads 1 --api-key {key} --log-disable"
-    with subprocess.Popen(["llama-server", "--model", scratch / "small.gguf", *options.split()]) as process:
+    with subprocess.Popen(["llama-server", "--model", model, *options.split()]) as process:
         try:
             for _ in range(600):
                 assert process.poll() is None, "llama-server stopped"

@@ -1,4 +1,4 @@
-"""Any language model as a solver. It writes a program over the problem's quantities, and no answer."""
+"""Any language model as a solver. It works a problem in its own words, and is held to a program."""
 
 from __future__ import annotations
 
@@ -20,17 +20,18 @@ def _needs(extra: str) -> Iterator[None]:
 
 
 def _load(model: str | None) -> Solver:
-    if model is None:
-        raise ModelError(
-            "the llm solver has no model of its own",
-            hint="Name a Hugging Face model with --model, or a server with --base-url.",
-        )
+    from mdag_plugins.llm.hub import find_gguf, is_gguf
     from mdag_plugins.llm.solver import LlmSolver
 
-    with _needs("llm-local"):
-        from mdag_plugins.llm.local import LocalModel
+    if model is not None and not is_gguf(model):
+        with _needs("llm-local"):
+            from mdag_plugins.llm.local import LocalModel
 
-    return LlmSolver(LocalModel(model))
+        return LlmSolver(LocalModel(model))
+    with _needs("llm-cpp"):
+        from mdag_plugins.llm.llama import LlamaModel
+
+    return LlmSolver(LlamaModel(find_gguf(model)))
 
 
 def _connect(url: str, model: str | None) -> Solver:
@@ -44,5 +45,5 @@ def _connect(url: str, model: str | None) -> Solver:
 
 @hookimpl
 def mdag_register_solvers() -> list[SolverSpec]:
-    summary = "A local Hugging Face language model, or one on an OpenAI-compatible server."
-    return [SolverSpec("llm", _load, help=summary, languages=(), connect=_connect)]
+    summary = "A language model: on this computer, or on an OpenAI-compatible server."
+    return [SolverSpec("llm", _load, help=summary, languages=(), connect=_connect, checks_answers=True)]

@@ -14,13 +14,13 @@ import torch
 import transformers
 
 from mdag import LimitError, ModelError
-from mdag_plugins.llm.prompt import Message
-from mdag_plugins.llm.solver import Reply
+from mdag_plugins.llm.backend import CUT_AT_LIMIT, MAX_REPLY_TOKENS, Message, Reply, Request, shared_start
 
 _REPLY_ROOM = 256  # tokens that must be left after the prompt
 
 
 class LocalModel:
+    has_calculator = False
     _tokenizer: Any
 
     def __init__(self, name: str) -> None:
@@ -36,8 +36,11 @@ class LocalModel:
                 trust_remote_code=False,
             )
             config = self._model.to(self._device).config.get_text_config()
+            ends = self._model.generation_config.eos_token_id  # such as the end of a turn, and of a text
+            ends = [self._tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])]
+            self._ends = [token for token in dict.fromkeys(ends) if token is not None]
             self._pieces = llguidance.hf.from_tokenizer(
-                self._tokenizer, n_vocab=max(config.vocab_size, len(self._tokenizer))
+                self._tokenizer, n_vocab=max(config.vocab_size, len(self._tokenizer)), eos_token=self._ends
             )
         except Exception as error:  # the hub, the tokenizer and the weights each have their own kinds
             raise ModelError(
@@ -70,32 +73,33 @@ class LocalModel:
         output = self._model(inputs, use_cache=True, logits_to_keep=keep, **{self._cache_name: cache})
         return output.logits[0, -keep:].float().log_softmax(-1).cpu(), getattr(output, self._cache_name)
 
-    def _read_prompt(self, messages: list[Message]) -> tuple[torch.Tensor, Any]:
-        """The rules and examples are the same for every problem, so they are read once."""
-        ids = self._ids(messages, asks=True)
+    def _read_prompt(self, request: Request) -> tuple[torch.Tensor, Any]:
+        """The rules are the same for every problem, so they are read once."""
+        ids = self._ids(request.opening + request.turns, asks=True)
         if len(ids) + _REPLY_ROOM > self._positions:
             raise LimitError(f"the prompt has {len(ids):,} tokens, and the model reads {self._positions:,}")
         if not self._head or ids[: len(self._head)] != self._head:
-            head = self._ids(messages[:-1], asks=False)[:-1] if len(messages) > 2 else []
-            if not head or ids[: len(head)] != head:
+            head = shared_start(ids[:-1], *(self._ids(other, asks=True) for other in request.others))
+            if not head:
                 return self._feed(ids, None)
             self._cache, self._head = self._feed(head, None)[1], head
         return self._feed(ids[len(self._head) :], copy.deepcopy(self._cache))
 
-    def complete(self, messages: list[Message], grammar: str) -> Reply:
+    def complete(self, request: Request) -> list[Reply]:
         """The reply's probability is the model's own, with no credit for what the grammar ruled out."""
-        matcher = llguidance.LLMatcher(self._pieces, llguidance.grammar_from("gbnf", grammar), log_level=0)
+        grammar = llguidance.grammar_from("gbnf", request.grammar)
+        matcher = llguidance.LLMatcher(self._pieces, grammar, log_level=0)
         written: list[int] = []
         total = 0.0
         with self._lock, torch.inference_mode():
-            log_probs, cache = self._read_prompt(messages)
+            log_probs, cache = self._read_prompt(request)
             while True:
                 allowed = torch.frombuffer(bytearray(matcher.compute_logit_bias()), dtype=torch.uint8)
                 if matcher.is_error():
                     raise ModelError(f"decoding under the grammar failed: {matcher.get_error()}")
                 scores = log_probs[-1].nan_to_num(-1e9, neginf=-1e9)
                 token = int(scores.masked_fill(allowed[: len(scores)] == 0, -torch.inf).argmax())
-                if token == self._pieces.eos_token:
+                if token in self._ends:
                     break
                 matcher.consume_token(token)
                 forced = matcher.compute_ff_tokens()
@@ -104,10 +108,11 @@ class LocalModel:
                 total += float(scores[token])
                 if matcher.is_stopped():
                     break
-                if cache.get_seq_length() + len(forced) + 1 >= self._positions:
-                    return Reply(self._pieces.decode_str(written), is_cut=True)
+                is_full = cache.get_seq_length() + len(forced) + 1 >= self._positions
+                if is_full or len(written) >= MAX_REPLY_TOKENS:
+                    return [Reply(self._pieces.decode_str(written), unfinished=CUT_AT_LIMIT)]
                 log_probs, cache = self._feed([token, *forced], cache, len(forced) + 1)
                 total += sum(
                     float(row[next_token]) for row, next_token in zip(log_probs, forced, strict=False)
                 )
-        return Reply(self._pieces.decode_str(written), total)
+        return [Reply(self._pieces.decode_str(written), total)]

@@ -15,6 +15,7 @@ from mdag_solvers.explaining.phrases import LANGUAGES, Line, join, say, word
 from mdag_solvers.explaining.sections import sections_of
 from mdag_solvers.quantities import detect_language
 from mdag_solvers.question.forms import AnswerForm
+from mdag_solvers.selection.voting import WORKING
 
 
 def _amount(value: Value, form: AnswerForm, run: Execution, language: str, label: str = "") -> Line:
@@ -53,11 +54,14 @@ def answers_of(solution: Outcome, language: str) -> Line:
     return answer_line(solution.execution, solution.form, language)
 
 
+def _voter(name: str, votes: int, language: str) -> Line:
+    if name.endswith(WORKING):
+        return say("its own working", language)
+    return say("{} ({} tries)", language, name, str(votes)) if votes > 1 else (name,)
+
+
 def _agreement(agreed: Sequence[str], language: str) -> Line:
-    voters = [
-        say("{} ({} tries)", language, solver, str(votes)) if votes > 1 else (solver,)
-        for solver, votes in Counter(agreed).items()
-    ]
+    voters = [_voter(name, votes, language) for name, votes in Counter(agreed).items()]
     return say("Same answer from: {}", language, join(", ", language, voters))
 
 
@@ -84,7 +88,9 @@ def _notes(solution: Outcome, language: str) -> Iterator[Line]:
     if solution.doubt:
         yield say("Unsure because {}", language, word(solution.doubt, language))
     for other in solution.also_asked:
-        outcome = other.error.message if other.error else word("unsure", language)
+        outcome: Line = (other.error.message if other.error else word("unsure", language),)
+        if other.status == "solved":
+            outcome = answers_of(other, language)
         yield say("Also asked {}: {}", language, str(other.solver), outcome)
 
 

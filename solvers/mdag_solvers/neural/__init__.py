@@ -4,6 +4,7 @@ from mdag_solvers.neural.options import check_options
 from mdag_solvers.neural.runtime import Array, Runtime, load_runtime, log_softmax, read_settings
 from mdag_solvers.neural.text import TOKENIZER_FILE, EncoderShape, check_problem, load_tokenizer
 from mdag_solvers.selection.ranking import penalty, rank
+from mdag_solvers.support.cores import usable_cores
 
 __all__ = [
     "TOKENIZER_FILE",
@@ -18,4 +19,5 @@ __all__ = [
     "penalty",
     "rank",
     "read_settings",
+    "usable_cores",
 ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
@@ -12,11 +13,12 @@ from typing import Any, Literal, Protocol
 
 import pluggy
 
-from mdag import Graph, Program, Signature
+from mdag import Graph, Program, Signature, format_program
 from mdag_solvers.plugin.checkpoint import Checkpoint, open_checkpoint, write_checkpoint
 from mdag_solvers.plugin.rows import DataFormat, Row
 from mdag_solvers.plugin.scoring import Ranking
 from mdag_solvers.quantities import Quantity
+from mdag_solvers.support.progress import waiting
 
 __all__ = [
     "Candidate",
@@ -38,7 +40,7 @@ __all__ = [
 ]
 
 hookimpl = pluggy.HookimplMarker("mdag")
-Dialect = Literal["steps", "tree", "infix"]
+Dialect = Literal["steps", "tree", "infix", "text"]
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,10 @@ class Candidate:
 
     `log_prob` is the raw log-probability of the tokens, by which the host ranks and works out a confidence.
     `score` is for the solver's own use. A `doubt` makes the answer `unsure`, and is its reason.
+
+    A candidate that `is_sample` is one independent draw. Samples vote, and need evidence to be `solved`.
+    A draw that gave no program has no tokens.
+    One `is_confirmed` if the solver reached its value in another way too, as a language model does in words.
     """
 
     tokens: Sequence[str]
@@ -54,6 +60,13 @@ class Candidate:
     score: float = 0.0
     log_prob: float | None = None
     doubt: str = ""
+    is_sample: bool = field(default=False, kw_only=True)
+    is_confirmed: bool = field(default=False, kw_only=True)
+
+    @classmethod
+    def from_program(cls, program: Program) -> Candidate:
+        """Propose a program with names of its own. Its first inputs must be the problem's quantities."""
+        return cls(tuple(re.findall(r"\w+|\W", format_program(program))), "text")
 
     @classmethod
     def from_infix(cls, text: str, *, log_prob: float | None = None, doubt: str = "") -> Candidate:
@@ -68,7 +81,8 @@ class Problem:
     `runs` says whether a candidate validates and executes. `answers` gives its values, for ranking:
     an irrational one as a close fraction, and none if it does not run. `fault` gives the reason why
     it does not, or "". `prior` gives what the host's ranking will add to its log-probability, so that a
-    search can prune. `usages` has each operator's call, results and help, in one line.
+    search can prune. `usages` has each operator's call, results and help, in one line. Inside
+    `with problem.waiting("what for")`, a terminal shows that the solver is at work.
     """
 
     text: str
@@ -81,6 +95,7 @@ class Problem:
     fault: Callable[[Candidate], str] = lambda candidate: ""
     prior: Callable[[Candidate], float] = lambda candidate: 0.0
     usages: Mapping[str, str] = field(default_factory=dict)
+    waiting: Callable[[str], AbstractContextManager[object]] = waiting
 
 
 class Solver(Protocol):
@@ -172,6 +187,7 @@ class SolverSpec:
     `load` gets what the user gave as the model, or None. `languages` are those that it solves
     with no model given. `learn` makes it trainable, and `bundled` is its default checkpoint's folder.
     `connect` takes the place of `load` when the user names a server; it gets the URL and the model.
+    In a row of solvers, one that `checks_answers` is also asked after an answer that is only just `solved`.
     """
 
     name: str
@@ -181,3 +197,4 @@ class SolverSpec:
     bundled: Path | None = field(default=None, kw_only=True)
     learn: Callable[[Lesson], Learner] | None = field(default=None, kw_only=True)
     connect: Callable[[str, str | None], Solver] | None = field(default=None, kw_only=True)
+    checks_answers: bool = field(default=False, kw_only=True)

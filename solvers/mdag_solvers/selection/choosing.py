@@ -14,8 +14,10 @@ from mdag_solvers.plugin.scoring import Calibration, Features, Ranking
 from mdag_solvers.selection.calibration import OVERRULED, log_odds
 from mdag_solvers.selection.givens import unused_inputs
 from mdag_solvers.selection.ranking import prior, rank_by
+from mdag_solvers.selection.voting import Support, judge_samples
 
 UNSURE_BELOW = 0.5  # for a model that is not calibrated
+_CHECK_BELOW = 0.98  # on new kinds of problem, a quarter of the `solved` answers below this are wrong
 _UNSEEN_PLAUSIBLE = 0.3  # the weight of programs outside the beam, whose answers are unknown
 
 
@@ -25,11 +27,12 @@ class AnswerGroup:
 
     best: Candidate
     execution: Execution
-    log_probs: dict[tuple[str, ...], float | None] = field(default_factory=dict)
+    members: list[Candidate] = field(default_factory=list)
 
     @property
     def probability(self) -> float | None:
-        known = [math.exp(min(p, 0.0)) for p in self.log_probs.values() if p is not None]
+        log_probs = {tuple(member.tokens): member.log_prob for member in self.members}
+        known = [math.exp(min(p, 0.0)) for p in log_probs.values() if p is not None]
         return min(1.0, sum(known)) if known and not math.isnan(sum(known)) else None
 
 
@@ -40,6 +43,7 @@ class Selection(NamedTuple):
     features: Features
     confidence: float | None
     doubt: str | None
+    support: Support
 
 
 def group_by_answer(
@@ -58,7 +62,7 @@ def group_by_answer(
             continue
         values = tuple(answer.value for answer in execution.answers)
         group = groups.setdefault(values, AnswerGroup(candidate, execution))
-        group.log_probs[tuple(candidate.tokens)] = candidate.log_prob
+        group.members.append(candidate)
     if errors and not groups:
         raise errors[0]
     return list(groups.values())
@@ -81,6 +85,15 @@ def confidence_features(groups: Sequence[AnswerGroup], problem: Problem, ranking
     }
 
 
+def _choose_by_vote(samples: Sequence[Candidate], run: Callable[[Candidate], Execution]) -> Selection:
+    """The commonest answer wins, and its first sample with no doubt gives the program."""
+    programs = [sample for sample in samples if sample.tokens] or samples
+    groups = group_by_answer(sorted(programs, key=lambda sample: bool(sample.doubt)), run)
+    groups.sort(key=lambda group: -len(group.members))
+    support, doubt = judge_samples([group.members for group in groups], len(samples))
+    return Selection(tuple(group.execution for group in groups), {}, groups[0].probability, doubt, support)
+
+
 def choose(
     problem: Problem,
     candidates: Sequence[Candidate],
@@ -89,6 +102,8 @@ def choose(
     calibration: Calibration | None,
 ) -> Selection | None:
     """Return None if there is no candidate. Uncalibrated, the confidence is the answer's probability."""
+    if candidates and all(candidate.is_sample for candidate in candidates):
+        return _choose_by_vote(candidates, run)
     if all(candidate.log_prob is not None for candidate in candidates):
         candidates = rank_by(candidates, problem, ranking)
     if not (groups := group_by_answer(candidates, run)):
@@ -105,4 +120,6 @@ def choose(
         elif confidence < threshold:
             has_rival = any((other.probability or 0) > (first.probability or 0) / 5 for other in groups[1:])
             doubt = "another reading gives another answer" if has_rival else "the confidence is too low"
-    return Selection(tuple(group.execution for group in groups), features, confidence, doubt)
+    is_worth_checking = calibration is not None and confidence is not None and confidence < _CHECK_BELOW
+    support = Support(needs_evidence=not first.best.doubt, is_worth_checking=is_worth_checking)
+    return Selection(tuple(group.execution for group in groups), features, confidence, doubt, support)

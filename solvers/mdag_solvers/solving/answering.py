@@ -31,7 +31,11 @@ def failed(known: Solution, error: MdagError) -> Solution:
 
 
 def doubted(solution: Solution, doubt: str | None) -> Solution:
-    return replace(solution, status="unsure", doubt=doubt) if doubt and solution.execution else solution
+    """Another solver's agreement does not lift such a doubt."""
+    if not (doubt and solution.execution):
+        return solution
+    support = solution._support._replace(needs_evidence=False)
+    return replace(solution, status="unsure", doubt=doubt, _support=support)
 
 
 def _solved(known: Solution, finished: Finished) -> Solution:
@@ -89,12 +93,18 @@ def answer_by_solver(task: Task, loaded: LoadedSolver, registry: Registry, beam:
     distinct = {tuple(answer.value for answer in best.run.answers): best.run}
     for other in others:
         distinct.setdefault(tuple(answer.value for answer in other.run.answers), other.run)
-    known = replace(known, alternatives=tuple(distinct.values())[1:], confidence=selection.confidence)
-    doubt = task.doubt or _doubt_about(task, selection.runs[0], loaded.quantity_rules) or selection.doubt
+    alternatives = tuple(distinct.values())[1:]
+    known = replace(
+        known, alternatives=alternatives, confidence=selection.confidence, _support=selection.support
+    )
+    solution = _solved(known, best)
+    if selection.doubt:
+        solution = replace(solution, status="unsure", doubt=selection.doubt)
+    doubt = task.doubt or _doubt_about(task, selection.runs[0], loaded.quantity_rules)
     is_whole = all(to_fraction(answer.value).denominator == 1 for answer in best.run.answers)
     if task.counts_things and not is_whole and all(q.value.denominator == 1 for q in quantities):
-        doubt = doubt or FRACTION_OF_A_THING
-    return doubted(_solved(known, best), doubt)
+        doubt = doubt or selection.doubt or FRACTION_OF_A_THING
+    return doubted(solution, doubt)
 
 
 def with_choice(solution: Solution, options: Mapping[str, str], registry: Registry) -> Solution:

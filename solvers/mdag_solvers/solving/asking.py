@@ -18,6 +18,7 @@ from mdag import (
     StepsGrammar,
     TreeGrammar,
     parse_infix,
+    parse_program,
 )
 from mdag_operators import Execution, Registry, execute
 from mdag_operators.values import to_fraction
@@ -48,7 +49,7 @@ def ask_solver(
 @lru_cache(maxsize=64)
 def _grammar(dialect: str, signatures: tuple[Signature, ...], quantities: int) -> Grammar[Any]:
     if dialect not in _GRAMMARS:
-        raise GrammarError(f"there is no dialect {dialect!r}", hint="Use steps, tree or infix.")
+        raise GrammarError(f"there is no dialect {dialect!r}", hint="Use steps, tree, infix or text.")
     return _GRAMMARS[dialect]({signature.name: signature for signature in signatures}, quantities)
 
 
@@ -64,9 +65,13 @@ def make_problem(
     @lru_cache(maxsize=4 * MAX_BEAM)  # a solver may try a candidate before the host does
     def outcome(dialect: str, tokens: tuple[str, ...]) -> Execution | MdagError:
         try:
+            inputs = [Input(quantity.name, quantity.value) for quantity in quantities]
             if dialect == "infix":
-                inputs = [Input(quantity.name, quantity.value) for quantity in quantities]
                 program = parse_infix("".join(tokens), registry.signatures, inputs=inputs)
+            elif dialect == "text":
+                program = parse_program("".join(tokens), registry.signatures)
+                if list(program.inputs[: len(inputs)]) != inputs:
+                    raise GrammarError("the program's first inputs are not the problem's quantities")
             else:
                 program = grammar(dialect).parse(tokens, [q.value for q in quantities])
             return keep_plausible(execute(program, registry), text, quantities, registry)
@@ -74,7 +79,7 @@ def make_problem(
             return error
 
     def run(candidate: Candidate) -> Execution:
-        is_spaced = isinstance(candidate.tokens, str) and candidate.dialect != "infix"
+        is_spaced = isinstance(candidate.tokens, str) and candidate.dialect not in ("infix", "text")
         tokens = str(candidate.tokens).split() if is_spaced else candidate.tokens
         if isinstance(result := outcome(candidate.dialect, tuple(tokens)), MdagError):
             raise result

@@ -23,6 +23,7 @@ class Assembly:
     def __init__(self) -> None:
         self._inputs: dict[Quantity | Input, str] = {}
         self._steps: dict[tuple[str, tuple[Operand, ...]], tuple[str, ...]] = {}
+        self._wishes: dict[Operand, str] = {}  # the names that a solver gave its steps
         self._names = (f"_{number}" for number in itertools.count())
 
     def _input(self, item: Quantity | Input) -> str:
@@ -57,6 +58,7 @@ class Assembly:
         for step in graph.operations:
             results = self.add_step(step.operator, (new.get(o, o) for o in step.operands), len(step.outputs))
             new.update(zip(step.outputs, results, strict=True))
+            self._wishes.update(zip(results, step.outputs, strict=True))
         return [new[name] for name in graph.answer]
 
     @property
@@ -87,7 +89,7 @@ class Assembly:
                 give(name, item.name)
         values = {item.name: item.value for item in inputs}
         kept = [Input(name, values[name]) for name in final]
-        wishes = dict(zip(results, names, strict=False))
+        wishes = self._wishes | dict(zip(results, names, strict=False))
         for name in (output for step in steps for output in step.outputs):
             give(name, wishes.get(name, ""))
         return renamed(Graph(kept, steps, results), final)

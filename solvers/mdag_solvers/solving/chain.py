@@ -1,13 +1,14 @@
-"""Solvers in a row, such as `gede,llm`: the next is asked only while there is no sure answer."""
+"""Solvers in a row, such as `gede,llm`: the next is asked while there is no sure answer, or to check one."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from mdag import DataError
 from mdag_solvers.plugin.checkpoint import is_checkpoint, open_checkpoint
+from mdag_solvers.selection.voting import CONTESTED, Opinion, vote
 from mdag_solvers.solving.host import Host
 from mdag_solvers.solving.solution import Solution
 
@@ -52,13 +53,39 @@ class SolverChoice(NamedTuple):
                 host.load_solver(one.solver, one.model, "", one.base_url)
 
 
-def ask_in_turn(chain: Iterable[SolverChoice], ask: Callable[[SolverChoice], Solution]) -> Solution:
-    """Return the first sure solution; or else the most confident guess, or the last failure."""
-    attempts = []
-    for one in chain:
+def _opinion(solution: Solution) -> Opinion:
+    runs = filter(None, (solution.execution, *solution.alternatives))
+    answers = [tuple(answer.value for answer in run.answers) for run in runs]
+    is_sure = solution.status == "solved"
+    return Opinion(str(solution.solver), answers, solution._support, is_sure, solution.confidence)
+
+
+def settle(attempts: Sequence[Solution]) -> Solution:
+    """Return the answer with the most evidence, or the last failure if there is no answer."""
+    chosen = best = attempts[-1]
+    if guesses := [attempt for attempt in attempts if attempt.execution]:
+        verdict = vote([*map(_opinion, guesses)])
+        chosen = guesses[verdict.winner]
+        best = replace(chosen, agreed=verdict.agreed)
+        if verdict.is_sure:
+            best = replace(best, status="solved", doubt=None)
+        elif best.status == "solved":
+            best = replace(best, status="unsure", doubt=CONTESTED)
+    return replace(best, also_asked=tuple(attempt for attempt in attempts if attempt is not chosen))
+
+
+def _checks(choice: SolverChoice, host: Host) -> bool:
+    """No text goes to a server only for a check."""
+    return choice.base_url is None and host.find_spec(str(choice.solver)).checks_answers
+
+
+def ask_in_turn(
+    chain: Sequence[SolverChoice], ask: Callable[[SolverChoice], Solution], host: Host
+) -> Solution:
+    attempts = [ask(chain[0])]
+    for one in chain[1:]:
+        best = settle(attempts)
+        if best.status == "solved" and not (best._support.is_worth_checking and _checks(one, host)):
+            return best
         attempts.append(ask(one))
-        if attempts[-1].status == "solved":
-            break
-    guesses = [attempt for attempt in attempts if attempt.execution]
-    best = max(guesses, key=lambda s: (s.status == "solved", s.confidence or 0), default=attempts[-1])
-    return replace(best, also_asked=tuple(attempt for attempt in attempts if attempt is not best))
+    return settle(attempts)

@@ -15,7 +15,7 @@ from mdag_solvers.question.reading import Question, read_question, read_task
 from mdag_solvers.question.task import Task
 from mdag_solvers.solving.answering import RULES, answer_by_rules, answer_by_solver, failed, with_choice
 from mdag_solvers.solving.asking import DEFAULT_BEAM, MAX_BEAM
-from mdag_solvers.solving.chain import SolverChoice, ask_in_turn
+from mdag_solvers.solving.chain import SolverChoice, ask_in_turn, settle
 from mdag_solvers.solving.finishing import typed_quantities
 from mdag_solvers.solving.host import Host, LoadedSolver, default_host
 from mdag_solvers.solving.parts import join_parts, solve_parts
@@ -96,8 +96,8 @@ class _Solving:
         if task.direct is not None:
             return with_choice(answer_by_rules(task, registry), self.question.options, registry)
         if isinstance(self.solvers, LoadedSolver):
-            return self.ask(task, self.solvers)
-        return ask_in_turn(self.solvers, lambda choice: self.load_and_ask(task, choice))
+            return settle([self.ask(task, self.solvers)])
+        return ask_in_turn(self.solvers, lambda choice: self.load_and_ask(task, choice), self.host)
 
     def load_and_ask(self, task: Task, choice: SolverChoice) -> Solution:
         story = task.story

@@ -15,6 +15,7 @@ from mdag_solvers.explaining.rendering import FORMATS, plain
 from mdag_solvers.quantities import Quantity, detect_language
 from mdag_solvers.question.forms import AnswerForm, read_form
 from mdag_solvers.selection.givens import assumed_constants, unused_inputs
+from mdag_solvers.selection.voting import Support
 
 Status = Literal["solved", "unsure", "refused", "error"]
 
@@ -61,6 +62,7 @@ class Solution:
     choice: str | None = None
     agreed: tuple[str, ...] = ()
     _form: AnswerForm | None = field(default=None, repr=False)
+    _support: Support = field(default_factory=Support, repr=False)
 
     @property
     def form(self) -> AnswerForm:
@@ -122,6 +124,7 @@ class Solution:
             "solver": self.solver,
             "error": self.error and error_dict(self.error),
             "choice": self.choice,
+            "agreed": [*self.agreed],
             "parts": [*map(_part_dict, self.parts)],
         }
         if self.execution and self.text:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from contextlib import contextmanager
 from mdag_solvers.support.terminal import printable
 
 _LOG_EVERY = 60  # seconds between lines, where there is no terminal to draw a bar on
+_DRAWING = threading.Lock()
 
 
 def is_first_process() -> bool:
@@ -23,13 +25,24 @@ def note(message: str) -> None:
 
 
 @contextmanager
+def _drawing() -> Iterator[bool]:
+    """Yield whether nothing else is being drawn."""
+    is_free = _DRAWING.acquire(blocking=False)
+    try:
+        yield is_free
+    finally:
+        if is_free:
+            _DRAWING.release()
+
+
+@contextmanager
 def progress_bar(title: str, total: int, done: int = 0) -> Iterator[Callable[[], None]]:
     """Yield a function to call after each unit of work."""
     if sys.stderr.isatty() and is_first_process():
         from rich.console import Console
         from rich.progress import Progress
 
-        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        with _drawing(), Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
             task = bar.add_task(title, total=total, completed=done)
             yield lambda: bar.advance(task)
         return
@@ -43,3 +56,19 @@ def progress_bar(title: str, total: int, done: int = 0) -> Iterator[Callable[[],
             note(f"{title}: {done:,} of {total:,}")
 
     yield advance
+
+
+@contextmanager
+def waiting(title: str) -> Iterator[None]:
+    """Show on a terminal that something slow is going on, unless a progress bar says so already."""
+    with _drawing() as is_free:
+        if not (is_free and sys.stderr.isatty() and is_first_process()):
+            yield
+            return
+        from rich.console import Console
+        from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+        columns = SpinnerColumn(), "{task.description}", TimeElapsedColumn()
+        with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as line:
+            line.add_task(title, total=None)
+            yield

@@ -58,8 +58,9 @@ def test_the_next_solver_is_asked_only_for_want_of_a_sure_answer(host, chain, st
 
 
 def test_a_solver_that_cannot_load_leaves_the_guess_and_says_so(host):
-    solution = solve(TEXT, solver="doubtful,llm", host=host)
-    assert solution.status == "unsure" and "Also asked llm: the llm solver has no model" in solution.explain()
+    solution = solve(TEXT, solver="doubtful,llm", model="absent.gguf", host=host)
+    assert solution.status == "unsure" and solution.also_asked[0].error.kind == "model"
+    assert f"Also asked llm: {solution.also_asked[0].error.message}" in solution.explain()
 
 
 @pytest.mark.parametrize("chain", ["sure,lmm", "sure,", ""])
