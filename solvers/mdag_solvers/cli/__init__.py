@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from mdag_solvers.cli import compare, data, evaluate, listings, mark, programs, serve, solve, train
+from mdag_solvers.cli import compare, data, evaluate, listings, mark, mcp, programs, serve, solve, train
 from mdag_solvers.support.terminal import printable
 
 
@@ -47,6 +47,7 @@ for command in (
     programs.run,
     programs.convert,
     serve.serve,
+    mcp.mcp,
     listings.operators,
     listings.plugins,
     data.data,

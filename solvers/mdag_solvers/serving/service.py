@@ -1,16 +1,19 @@
-"""What a server offers, whatever its protocol: solving, running a program, and finding quantities."""
+"""What a server offers, whatever its protocol: solving, running a program, marking and finding quantities."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from mdag import Graph, LimitError, MdagError
 from mdag_operators import execute
+from mdag_solvers.marking.marks import mark
 from mdag_solvers.quantities import find_quantities
 from mdag_solvers.solving import conversion
 from mdag_solvers.solving.chain import SolverChoice
 from mdag_solvers.solving.finishing import numbers_and_form
 from mdag_solvers.solving.host import Host
+from mdag_solvers.solving.rows import solve_many
 from mdag_solvers.solving.solution import Solution, error_dict, quantity_dict
 
 MAX_OPERATIONS = 500
@@ -22,6 +25,14 @@ def offered_solvers(default: SolverChoice, host: Host) -> dict[str, SolverChoice
     chain = default.split(host) if any(default) else []
     names = [host.load_solver(one.solver, one.model, "", one.base_url).name for one in chain]
     return ({",".join(names): default} if names else {}) | choices | dict(zip(names, chain, strict=True))
+
+
+def solve_batch(texts: Sequence[str], choice: SolverChoice, beam: int, host: Host) -> dict[str, Any]:
+    try:
+        solutions = [*solve_many(texts, **choice._asdict(), beam=beam, host=host)]
+    except MdagError as error:  # the model did not load
+        solutions = [Solution(status="error", error=error)] * len(texts)
+    return {"results": [solution.to_dict() for solution in solutions]}
 
 
 def run_program(source: str, form: str, text: str, host: Host) -> Solution:
@@ -52,3 +63,12 @@ def quantities_of(text: str) -> dict[str, Any]:
         return {"quantities": [*map(quantity_dict, find_quantities(text))]}
     except MdagError as error:
         return {"quantities": [], "error": error_dict(error)}
+
+
+def mark_answer(answer: object, key: object, **demands: Any) -> dict[str, Any]:
+    """Return what `mdag mark --json` prints. A key or a tolerance that can't be used gives an `error`."""
+    try:
+        found = mark(answer, key, **demands)
+    except MdagError as error:
+        return {"mark": None, "reason": None, "error": error_dict(error)}
+    return {"mark": found.mark, "reason": found.reason or None}

@@ -1,6 +1,7 @@
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
 from subprocess import run
@@ -70,6 +71,43 @@ def test_other_sites_pages_cannot_call_it(server):
     assert server.call("/solve", {"text": PENS}, {"Content-Type": "text/plain"})[0] == 422
 
 
+def test_a_batch_gives_each_problem_its_own_result_in_order(server):
+    texts = [PENS, "Hi.", "", "一盒有12支笔，7盒一共有多少支笔？", "1 / 0", PENS]
+    one_by_one = [without_view(server.call("/solve", {"text": text})) for text in texts]
+    assert server.call("/batch", {"texts": texts}) == (200, {"results": one_by_one})
+    status, result = server.call("/batch", {"texts": ["1"] * 101})
+    assert (status, result["error"]["kind"]) == (422, "limit")
+
+
+def test_marking(server, cli_json):
+    expected = cli_json("mark", "--answer", "6/8", "--key", "3/4", "--simplest")
+    assert server.call("/mark", {"answer": "6/8", "key": "3/4", "simplest": True}) == (200, expected)
+    assert server.call("/mark", {"answer": 0.75, "key": "75%"})[1]["mark"] == "right"
+    assert server.call("/mark", {"answer": None, "key": 1})[1]["mark"] == "blank"
+    assert (
+        "tolerance" in server.call("/mark", {"answer": 1, "key": 1, "tolerance": "a"})[1]["error"]["message"]
+    )
+
+
+def allowed_origin(server, method, origin):
+    connection = HTTPConnection(server.address)
+    headers = {"Origin": origin, "Access-Control-Request-Method": "POST"}
+    connection.request(method, "/solve", "{", headers | {"Access-Control-Request-Headers": "content-type"})
+    with closing(connection):
+        return connection.getresponse().getheader("Access-Control-Allow-Origin")
+
+
+def test_only_a_site_that_was_named_may_call_it_from_a_browser(server, cli):
+    site = "https://school.example"
+    with serving("--allow-origin", "https://School.example:443/") as open_to_one:
+        for method in ("OPTIONS", "POST"):
+            assert allowed_origin(open_to_one, method, site) == site
+            assert allowed_origin(open_to_one, method, f"{site}.other.example") is None
+            assert allowed_origin(server, method, site) is None
+    for wrong in ("*", "null", "school.example", f"{site}/quiz"):
+        assert "Name one site" in cli("serve", "--allow-origin", wrong, status=1).stderr
+
+
 def test_limits_are_results(server):
     assert (
         server.call("/run", {"program": "+".join("1" * 600), "form": "infix"})[1]["error"]["kind"] == "limit"
@@ -106,6 +144,9 @@ def test_concurrent_calls_agree_with_serial_ones(server):
 
 
 def test_schemathesis_finds_nothing(server, tmp_path):
+    # A batch of too many long texts is turned away for its size, before its items are counted.
+    rule = '[checks.negative_data_rejection]\nexpected-statuses = ["4xx"]\n'
+    (tmp_path / "schemathesis.toml").write_text(rule)
     options = ["--checks", "all", "--max-examples", "25", "--seed", "1", "--suppress-health-check", "all"]
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json", *options]
     result = run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")

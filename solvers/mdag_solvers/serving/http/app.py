@@ -1,7 +1,7 @@
 """The routes. Each kind of work has threads of its own, so that a slow kind holds up no other."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from importlib import metadata
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any
 from anyio import CapacityLimiter, to_thread
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import Field
@@ -40,12 +41,16 @@ def _shown(solution: Solution, language: str | None) -> dict[str, Any]:
         return Solution(status="error", error=error).to_dict()
 
 
-def create_app(host: Host, default: SolverChoice, *, loopback: bool = True) -> FastAPI:
-    """Load what `default` names, and return the application."""
+def create_app(
+    host: Host, default: SolverChoice, *, loopback: bool = True, origins: Sequence[str] = ()
+) -> FastAPI:
+    """Load what `default` names, and return the application. The pages of `origins` may call it."""
     choices, version = service.offered_solvers(default, host), metadata.version("mdag")
     limiters: dict[object, CapacityLimiter] = defaultdict(lambda: CapacityLimiter(_THREADS))
     app = FastAPI(title="mdag", version=version, docs_url=None, redoc_url=None)  # those pages need a CDN
     app.add_middleware(Guard, loopback=loopback)
+    if origins:
+        app.add_middleware(CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"])
     app.mount("/static", StaticFiles(directory=_STATIC))
     SolverName = StrEnum("SolverName", {name: name for name in choices})  # type: ignore[misc]
 
@@ -53,6 +58,9 @@ def create_app(host: Host, default: SolverChoice, *, loopback: bool = True) -> F
         solver: SolverName | None = Field(
             None, strict=False, description="By default, the server's own choice."
         )
+
+    class BatchRequest(schemas.BatchRequest):
+        solver: SolverName | None = Field(None, strict=False)
 
     async def in_thread(kind: object, work: Callable[[], Any]) -> Response:
         return await to_thread.run_sync(lambda: as_json(work()), limiter=limiters[kind])
@@ -67,6 +75,19 @@ def create_app(host: Host, default: SolverChoice, *, loopback: bool = True) -> F
                 solve(request.text, **choice._asdict(), beam=request.beam, host=host), request.language
             ),
         )
+
+    @app.post("/batch", response_model=schemas.Results, responses=_REJECTIONS, operation_id="batch")
+    async def solve_problems(request: BatchRequest) -> Response:
+        """Solve several problems. The results are in their order, and each has its own `status`."""
+        choice = choices[request.solver] if request.solver else default
+        return await in_thread(
+            ("batch", choice), lambda: service.solve_batch(request.texts, choice, request.beam, host)
+        )
+
+    @app.post("/mark", response_model=schemas.Mark, responses=_REJECTIONS, operation_id="mark")
+    async def mark_answer(request: schemas.MarkRequest) -> Response:
+        """Mark an answer against a key. Where it can't tell, the mark is `review`."""
+        return await in_thread("mark", lambda: service.mark_answer(**request.model_dump()))
 
     @app.post("/run", response_model=schemas.Result, responses=_REJECTIONS, operation_id="run")
     async def run_program(request: schemas.RunRequest) -> Response:
@@ -104,7 +125,7 @@ def create_app(host: Host, default: SolverChoice, *, loopback: bool = True) -> F
             return rejection(400, ParseError("the request is not valid JSON"))
         if len(fault["loc"]) < 2:
             return rejection(422, DataError("send a JSON object, with the content type application/json"))
-        kind = LimitError if fault["type"] == "string_too_long" else DataError
+        kind = LimitError if fault["type"] in ("string_too_long", "too_long") else DataError
         return rejection(422, kind(f"{str(fault['loc'][1])[:40]}: {fault['msg']}"))
 
     @app.exception_handler(HTTPException)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat
 
 from mdag_solvers.question.checking import MAX_PROBLEM_CHARACTERS
 from mdag_solvers.solving.asking import DEFAULT_BEAM
 
 MAX_WEB_BEAM = 16
+MAX_BATCH = 100
 Text = Annotated[str, Field(max_length=MAX_PROBLEM_CHARACTERS)]
 Status = Literal["solved", "unsure", "refused", "error"]
 
@@ -19,6 +20,10 @@ def _whole(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
+Beam = Annotated[int, Field(ge=1, le=MAX_WEB_BEAM), BeforeValidator(_whole)]
+TextOrNumber = Text | int | FiniteFloat
+
+
 class TextRequest(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
     text: Text = Field(examples=["A box holds 12 pens. How many pens are in 7 boxes?"])
@@ -26,8 +31,24 @@ class TextRequest(BaseModel):
 
 class SolveRequest(TextRequest):
     solver: str | None = None
-    beam: Annotated[int, Field(ge=1, le=MAX_WEB_BEAM), BeforeValidator(_whole)] = DEFAULT_BEAM
+    beam: Beam = DEFAULT_BEAM
     language: Literal["en", "zh"] | None = Field(None, description="Of the steps. By default, the problem's.")
+
+
+class BatchRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+    texts: list[Text] = Field(max_length=MAX_BATCH, examples=[["What is 15% of 80?", "2x + 3 = 11"]])
+    solver: str | None = None
+    beam: Beam = DEFAULT_BEAM
+
+
+class MarkRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+    answer: TextOrNumber | None = Field(examples=["0.84 m"])
+    key: TextOrNumber = Field(examples=["84 cm"])
+    require_unit: bool = False
+    simplest: bool = False
+    tolerance: TextOrNumber | None = Field(None, description="Such as 0.05, or 1%.")
 
 
 class RunRequest(BaseModel):
@@ -99,6 +120,7 @@ class Outcome(BaseModel):
     solver: str | None
     error: Error | None
     choice: str | None = Field(description="The label of the option that the answer matches.")
+    agreed: list[str] = Field(description="A name for each vote for the answer, if there are several.")
     assumed: list[str] = []
     unused: list[str] = []
     alternatives: list[Alternative] = []
@@ -116,6 +138,16 @@ class Result(Outcome):
 
     parts: list[Part]
     view: dict[str, Any] = Field({}, description="What the page draws. Its shape may change.")
+
+
+class Results(BaseModel):
+    results: list[Result]
+
+
+class Mark(BaseModel):
+    mark: Literal["right", "wrong", "review", "blank"] | None
+    reason: str | None
+    error: Error | None = None
 
 
 class Quantities(BaseModel):
