@@ -65,6 +65,14 @@ def _from_working(parts: Parts, problem: Problem) -> Candidate:
     return doubtful[-1] if doubtful else NO_PROGRAM
 
 
+def _last(stated: list[str], count: int, problem: Problem) -> list[str]:
+    """Return the last results of a sentence: 183, of "221 buns leave 183 once the 38 are sold"."""
+    results = [
+        number for number in stated if not any(agrees([q.value], [number]) for q in problem.quantities)
+    ]
+    return results[-count:] if len(results) >= count else stated
+
+
 def read_sample(reply: Reply, problem: Problem, stated_before: list[str]) -> Sample:
     """`stated_before` is from the working of an earlier reply, for one that has none."""
     if reply.unfinished:  # its first lines may well be a program, with another answer
@@ -81,10 +89,12 @@ def read_sample(reply: Reply, problem: Problem, stated_before: list[str]) -> Sam
     if fault:
         return sample._replace(candidate=candidate, fault=fault)
     values = problem.answers(candidate)
-    if agrees(values, sample.stated or parts.thought):
+    if agrees(values, _last(sample.stated or parts.thought, len(values), problem)):
         return sample._replace(candidate=replace(candidate, is_confirmed=True))
     if not sample.stated:  # the probability of a reply in words would say nothing about its answer
         return sample._replace(candidate=replace(candidate, log_prob=reply.log_prob))
+    if agrees(values, sample.stated):  # perhaps only as a step on the way
+        return sample._replace(candidate=candidate)
     found = ", ".join(map(format_literal, values))
     doubt = f"the program gives {found}, and the model's own working gives {', '.join(sample.stated)}"
     return sample._replace(candidate=replace(candidate, doubt=doubt), fault=doubt)

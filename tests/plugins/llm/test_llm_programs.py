@@ -96,6 +96,11 @@ def test_a_doubtful_program_is_sent_back_and_stays_unsure_if_it_stays(program, d
     assert ask(BAKERY, f"183 are left.\n{program}", PROGRAM)[0].status == "solved"
 
 
+@pytest.mark.parametrize(("program", "status"), [("13 * 17", "unsure"), ("13 * 17 - 38", "solved")])
+def test_a_step_on_the_way_confirms_nothing(program, status):
+    assert ask(BAKERY, f"221 buns leave 183 once the 38 are sold.\nanswer = {program}")[0].status == status
+
+
 def test_a_working_with_no_program_is_asked_for_one():
     solution, requests = ask(BAKERY, WORKING, PROGRAM)
     assert (solution.status, requests[1].turns[-1]["content"]) == ("solved", "Write the program.")
