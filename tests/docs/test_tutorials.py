@@ -76,8 +76,8 @@ def test_the_first_steps(cli, root, tmp_path, monkeypatch):
         .replace(" docs/", f" '{root}'/docs/")
         .splitlines()
     )
-    pages, pears, system, _, sheet, _ = (
-        "serve" in line or cli(*shlex.split(line)[1:]).stdout for line in lines
-    )
+    quick = [line for line in lines if "serve" not in line and "llm" not in line]
+    pages, pears, system, key, sheet = (cli(*shlex.split(line)[1:]).stdout for line in quick)
+    assert "5 problems" in key
     assert re.sub(r"\d+% ", "", pages) in re.sub(r"\d+% ", "", text)
     assert pears.startswith("答案：150 棵") and "$x = 23$" in system and "marked 3 right, 1 wrong" in sheet

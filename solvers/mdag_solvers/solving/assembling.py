@@ -58,7 +58,7 @@ class Assembly:
         for step in graph.operations:
             results = self.add_step(step.operator, (new.get(o, o) for o in step.operands), len(step.outputs))
             new.update(zip(step.outputs, results, strict=True))
-            self._wishes.update(zip(results, step.outputs, strict=True))
+            self._wishes |= {new[name]: name for name in step.outputs if name not in graph.answer}
         return [new[name] for name in graph.answer]
 
     @property

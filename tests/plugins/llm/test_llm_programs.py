@@ -47,6 +47,11 @@ def test_the_names_label_the_steps():
     assert "baked: 13 × 17 = 221" in text and "Same answer from: llm, its own working" in text
 
 
+def test_the_names_outlast_the_rules_own_steps():
+    solution, _ = ask(f"{BAKERY} Round your answer to the nearest ten.", WORKING + PROGRAM)
+    assert exact(solution) == ["180"] and "baked: 13 × 17 = 221" in solution.explain()
+
+
 @pytest.mark.parametrize(
     ("text", "program", "answers"),
     [

@@ -56,6 +56,7 @@ def test_the_best_candidate_that_runs_wins():
         ],
         "error": None,
         "choice": None,
+        "agreed": [],
         "parts": [],
     }
     assert [run.answers[0].exact for run in solution.alternatives] == ["19"]
