@@ -17,7 +17,7 @@ from mdag_solvers.selection.ranking import prior, rank_by
 from mdag_solvers.selection.voting import Support, judge_samples
 
 UNSURE_BELOW = 0.5  # for a model that is not calibrated
-_CHECK_BELOW = 0.98  # on new kinds of problem, a quarter of the `solved` answers below this are wrong
+_CHECK_BELOW = 0.98  # on new kinds of problem, 3 in 10 `solved` answers below this are wrong
 _UNSEEN_PLAUSIBLE = 0.3  # the weight of programs outside the beam, whose answers are unknown
 
 
