@@ -78,7 +78,9 @@ class Config:
         return [token if (value := parse_literal(token)) is None else value for token in self.symbols]
 
     def to_dict(self) -> dict[str, Any]:
-        return {"version": VERSION} | asdict(self)
+        """Without `refuses`, the first release can read it too."""
+        settings = {name: value for name, value in asdict(self).items() if name != "refuses" or value}
+        return {"version": VERSION} | settings
 
 
 def read_config(checkpoint: Checkpoint) -> Config:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any
 
 import torch
 
-from mdag import MdagError, to_tree, tree_arities
+from mdag import MdagError, tree_arities
 from mdag_plugins.ns_solver import NAME, targets
 from mdag_plugins.ns_solver.config import Config, read_config
 from mdag_plugins.ns_solver.duality import Dual, Tagger
@@ -21,6 +21,7 @@ from mdag_plugins.ns_solver.objective import Objective
 from mdag_plugins.ns_solver.options import GRU, read_options
 from mdag_plugins.ns_solver.readers import PretrainedReader
 from mdag_plugins.ns_solver.solver import NsSolver
+from mdag_plugins.ns_solver.trees import tree_of
 from mdag_plugins.ns_solver.words import (
     Pieces,
     Vocabulary,
@@ -43,6 +44,7 @@ _ALWAYS = ("0", "1", "-1")
 _MAX_CONSTANTS, _MAX_NODES = 96, 200
 _DECAY = 0.01
 _NEW_SYMBOL_RATE = 2e-2
+_SAMPLES = 16  # examples that show an int8 export how large the activations get
 
 
 class NsLearner:
@@ -52,10 +54,11 @@ class NsLearner:
         self.signatures, self.fine_tuning = lesson.signatures, lesson.start is not None
         self._ranking = lesson.start.ranking if lesson.start else None
         self.options = read_options(lesson.options, fine_tuning=self.fine_tuning)
+        self._samples = lesson.examples[:: len(lesson.examples) // _SAMPLES + 1]
         self._trees: list[tuple[str, ...]] = []
         for example in lesson.examples:
             with suppress(MdagError):  # `prepare` reports it
-                self._trees.append(to_tree(example.program, self.signatures))
+                self._trees.append(tree_of(example.program, self.signatures))
         network = self._begin(lesson) if lesson.start is None else self._widen(lesson, lesson.start)
         self.tagger = Tagger(lesson.examples) if self.options.duality else None
         self.module = Objective(
@@ -179,8 +182,14 @@ class NsLearner:
     def solver(self) -> NsSolver:
         return NsSolver(self.config, self.vocabulary, TorchRuntime(self.module.network))
 
+    def _sample_batches(self) -> Iterator[dict[str, torch.Tensor]]:
+        for example in self._samples:
+            with suppress(MdagError):
+                yield self.collate([self.prepare(example)])
+
     def save(self, folder: Path, *, int8: bool, notes: Mapping[str, Any]) -> None:
-        files = weight_files(self.module.network, int8=int8) | self.vocabulary.files()
+        network, samples = self.module.network, self._sample_batches()
+        files = weight_files(network, int8=int8, samples=samples) | self.vocabulary.files()
         write_checkpoint(
             folder, solver=NAME, config=self.config.to_dict(), files=files, notes=notes, ranking=self._ranking
         )

@@ -54,6 +54,10 @@ class Network(nn.Module):
         predictions = {name: predictor(mean).float() for name, predictor in self.predictors.items()}
         return states, goal, self.programmer.table(take(states, markers.clamp(min=0))), predictions
 
+    def forward(self, *, ids: Tensor, markers: Tensor, traits: Tensor, **_trees: Tensor) -> Tensor:
+        """Read a training batch, so that an int8 export can see the reader's activations."""
+        return self.read(ids.clamp(min=0), ids >= 0, markers, traits)[0]
+
     def encode(self, ids: Tensor, markers: Tensor, traits: Tensor) -> tuple[Tensor, ...]:
         """Decoding: read one problem. Returns the first goal [1, H], `expand`'s `states`, `keys` and
         `choices`, the symbol table [C, H], and then each predictor's logits."""

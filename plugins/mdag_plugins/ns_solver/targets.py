@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import torch
 
-from mdag import EOO, Signature, to_tree
+from mdag import EOO, Signature
 from mdag_plugins.ns_solver.config import ENDING, LACKS, LAST_SLOT, ROOT, Config
 from mdag_plugins.ns_solver.inputs import Text, read_text
+from mdag_plugins.ns_solver.trees import tree_of
 from mdag_plugins.ns_solver.words import Vocabulary
 from mdag_solvers.plugin import Example, Unanswerable
 from mdag_solvers.training.networks import padded
@@ -66,7 +67,7 @@ def lay_out(tokens: Sequence[str], config: Config) -> tuple[Node, ...]:
 def make_item(
     example: Example, config: Config, vocabulary: Vocabulary, signatures: Mapping[str, Signature]
 ) -> Item:
-    text, tokens = read_text(example, config, vocabulary), to_tree(example.program, signatures)
+    text, tokens = read_text(example, config, vocabulary), tree_of(example.program, signatures)
     config.grammar(signatures, len(example.quantities), config.constants).validate(tokens)
     nodes, equal_tokens = lay_out(tokens, config), config.equal_tokens(example.quantities)
     return Item(text, nodes, tuple(equal_tokens[node.token] for node in nodes))

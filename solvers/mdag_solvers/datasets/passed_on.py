@@ -3,10 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from itertools import combinations
 
-from mdag import Graph, Input, MdagError, Operand, Operation, remove_dead_steps
+from mdag import (
+    Equation,
+    EquationSet,
+    Expression,
+    Graph,
+    Input,
+    MdagError,
+    Operand,
+    Operation,
+    Program,
+    remove_dead_steps,
+)
 from mdag.builder import Builder
 from mdag_operators import Registry, execute
 from mdag_operators.values import to_fraction
@@ -16,7 +29,7 @@ from mdag_solvers.question.checking import read_problem
 from mdag_solvers.question.passage import Passage
 from mdag_solvers.question.reading import read_question, read_task
 from mdag_solvers.question.task import Task
-from mdag_solvers.question.terms import value_of, with_answer
+from mdag_solvers.question.terms import ANSWER, value_of, with_answer
 
 _MOST_CONVERSIONS = 5  # every subset of them is tried
 
@@ -71,22 +84,53 @@ def _labels_for(example: Example, task: Task, quantities: Sequence[Quantity]) ->
             yield _without(graph, dropped, names, inputs)
 
 
+def _equations_for(
+    equations: EquationSet, names: Mapping[Operand, Operand], graph: Graph, registry: Registry
+) -> EquationSet | None:
+    """Return the equations over the inputs of `graph`, if they then give its answers."""
+    sides = [
+        Expression(names.get(node, node) if isinstance(node, str) else node for node in side.postfix)
+        for side in equations.sides
+    ]
+    with suppress(MdagError):
+        new = replace(equations, inputs=graph.inputs, equations=(*map(Equation, sides[::2], sides[1::2]),))
+        if set(_answers(graph, registry)) <= set(_answers(new, registry)):
+            return new
+    return None
+
+
+def _answers(program: Program, registry: Registry) -> list[Fraction]:
+    return [to_fraction(answer.value) for answer in execute(program, registry).answers]
+
+
 def as_passed_on(example: Example, registry: Registry) -> Example:
     """Return the example unchanged where the rules answer it, or its label can't follow their rewriting."""
-    if example.graph is None:
-        return example
     try:
         question = read_question(example.text)
         task = read_task(question.whole, registry.signatures)
         if task.direct is not None or task.story.text == example.text:
             return example
         quantities = read_problem(task.story.text)
-        gold = [to_fraction(answer.value) for answer in execute(example.graph, registry).answers]
+        if [q.value for q in quantities] == [
+            q.value for q in example.quantities
+        ] and task.conversion == ANSWER:
+            return replace(example, text=task.story.text, quantities=quantities)
+        if example.graph is None:
+            return example
+        gold = _answers(example.graph, registry)
         for graph in _labels_for(example, task, quantities):
-            values = [to_fraction(answer.value) for answer in execute(graph, registry).answers]
+            values = _answers(graph, registry)
             if graph.operations and [value_of(with_answer(task.conversion, v)) for v in values] == gold:
+                program: Program | None = None
+                if isinstance(example.program, EquationSet):
+                    names = _new_names(example.quantities, quantities, task.story)
+                    program = _equations_for(example.program, names, graph, registry)
                 return replace(
-                    example, text=task.story.text, quantities=quantities, program=graph, graph=graph
+                    example,
+                    text=task.story.text,
+                    quantities=quantities,
+                    program=program or graph,
+                    graph=graph,
                 )
     except MdagError:
         pass

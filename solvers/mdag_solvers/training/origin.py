@@ -60,4 +60,5 @@ def find_origin(settings: Settings, folder: Path, host: Host) -> Origin:
     elif progress := read_progress(folder):
         known, rules = progress.operators or _FIRST_OPERATORS.split(), progress.quantity_rules
     newer = Registry().keys() - {*known, *replaced_operators(host.operators)}
-    return Origin(spec, start, Registry(op for op in host.operators.values() if op.name not in newer), rules)
+    operators = Registry(op for op in host.operators.values() if op.name not in newer)
+    return Origin(spec, start, operators, settings.quantity_rules or rules)

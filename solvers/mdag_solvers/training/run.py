@@ -37,7 +37,7 @@ REPORT_FILE = "training-report.json"
 def _digest(settings: Settings, corpus: Corpus) -> str:
     """Identify a run by what decides its result. Where its files lie does not."""
     decisive = asdict(replace(settings, save_minutes=0.0, train=[], dev=[], hold_out=[]))
-    for name in ("encoding", "no_answer", "no_answer_dev", "find_programs"):
+    for name in ("encoding", "no_answer", "no_answer_dev", "find_programs", "quantity_rules"):
         del decisive[name]
     examples = [(example.text, format_program(example.program)) for _, example in corpus.examples]
     parts = [decisive, examples, [row.text for row in corpus.dev]]

@@ -10,6 +10,7 @@ from typing import Any
 
 from mdag import DataError
 from mdag.errors import suggest
+from mdag_solvers.quantities import RULES_VERSION
 from mdag_solvers.support.files import read_text
 
 SETTINGS_VERSION = 1
@@ -21,6 +22,7 @@ _POSITIVE = ("epochs", "batch_size", "beam", "dev_limit", "score_every")
 class Settings:
     solver: str = ""  # by default the starting checkpoint's, or else the first that can be trained
     start: str = ""  # a checkpoint to go on from; a solver's name means its bundled model
+    quantity_rules: int = 0  # their version; by default the starting model's, or else the newest
     train: list[str] = field(default_factory=list)  # a file listed twice counts twice
     dev: list[str] = field(default_factory=list)
     hold_out: list[str] = field(default_factory=list)  # their problems, and near-duplicates, stay out
@@ -94,6 +96,7 @@ def _checked(values: Mapping[str, Any]) -> dict[str, Any]:
         if (
             (name in _POSITIVE and value < 1)
             or (name == "steps" and value < 0)
+            or (name == "quantity_rules" and not 0 <= value <= RULES_VERSION)
             or (name in ("dev_share", "precision") and not 0 <= value < 1)
         ):
             raise DataError(f"the setting {name} can't be {value}")

@@ -206,3 +206,15 @@ def test_it_learns_to_refuse_a_text_with_no_question_and_to_doubt_a_missing_fact
     assert (whole.status, whole.answers[0].exact) == ("solved", "33")
     assert no_question.status == "refused" and "asks no question" in no_question.error.message
     assert no_fact.status == "unsure" and "missing" in no_fact.doubt
+
+
+def test_fine_tuning_keeps_the_quantity_rules_unless_told(cli, root, chinese_file, tmp_path):
+    config = tmp_path / "config.toml"
+    for setting, rules in (("", 1), ("quantity_rules = 2", 2)):
+        config.write_text(f"{setting}\nepochs = 1\ndev_share = 0\n[options]\nduality = false\n")
+        start, output = root / "tests/release/d315452/stored/ns-solver-float", tmp_path / str(rules)
+        cli("train", chinese_file, "--config", config, "--from", start, "--output", output)
+        assert open_checkpoint(output).quantity_rules == rules
+        assert "refuses" not in open_checkpoint(output).config
+    config.write_text("quantity_rules = 9")
+    assert "can't be 9" in cli("train", "--config", config, "--output", tmp_path / "9", status=1).stderr

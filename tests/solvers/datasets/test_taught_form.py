@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from mdag import to_steps
+from mdag import EquationSet, to_steps
 from mdag_operators import Registry, execute
 from mdag_solvers.datasets.equivalents import in_one_form
 from mdag_solvers.datasets.labels import make_example
@@ -78,6 +78,26 @@ def test_equivalent_labels_get_one_form(text, labels, wanted):
 def test_a_label_follows_the_text_that_the_rules_pass_on(text, label, story, wanted):
     passed_on = as_passed_on(example(text, label), REGISTRY)
     assert story in passed_on.text and steps(passed_on.graph) == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "answers"),
+    [
+        ("鸡兔共35只，有94只脚．鸡和兔各有多少只？", "x+y=35; 2*x+4*y=94", (23, 12)),
+        (
+            "两根绳子共长3米，甲比乙长40厘米．甲比乙的几倍少20厘米？",
+            "x+y=3*100; x-y=40; x=z*y-20",
+            ("19/13",),
+        ),
+        ("3. 某商品原价400元，两次降价后为324元．求平均每次降价的百分率．", "400*(1-x)^2=324", ("0.1",)),
+    ],
+)
+def test_equations_stay_equations_in_the_text_that_is_passed_on(text, label, answers):
+    passed_on = as_passed_on(example(text, label, *answers), REGISTRY)
+    assert isinstance(passed_on.program, EquationSet) and set(map(Fraction, answers)) <= set(
+        values(passed_on.program)
+    )
+    assert [item.value for item in passed_on.program.inputs] == [q.value for q in passed_on.quantities]
 
 
 def test_the_written_problems_reach_their_answers_in_their_one_form(root):

@@ -1,0 +1,34 @@
+"""Writes a label as the tree that the programmer learns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from mdag import GrammarError, Graph, Operand, Program, Signature, to_tree
+from mdag.builder import Builder
+
+_NESTED = ("min", "max", "gcd", "lcm")
+_BY_SORTING = ("median", "mode")  # their expansions are far too long to learn
+
+
+def _in_pairs(graph: Graph) -> Graph:
+    """Write max(a, b, c) as max(max(a, b), c)."""
+    builder = Builder(graph.inputs)
+    new: dict[Operand, Operand] = {}
+    for step in graph.operations:
+        operands = [new.get(operand, operand) for operand in step.operands]
+        while step.operator in _NESTED and len(operands) > 2:
+            operands[:2] = builder.apply(step.operator, operands[:2], 1)
+        new.update(zip(step.outputs, builder.apply(step.operator, operands, len(step.outputs)), strict=True))
+    return builder.build([new.get(name, name) for name in graph.answer])
+
+
+def tree_of(program: Program, signatures: Mapping[str, Signature]) -> tuple[str, ...]:
+    """Raises GrammarError for a program that has no tree of a useful size."""
+    if isinstance(program, Graph):
+        long = {step.operator for step in program.operations if len(step.operands) > 2}
+        for name in long.intersection(_BY_SORTING):
+            raise GrammarError(f"a tree has no {name} of more than two numbers")
+        if not long.isdisjoint(_NESTED):
+            program = _in_pairs(program)
+    return to_tree(program, signatures)
