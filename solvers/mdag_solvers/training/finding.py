@@ -12,6 +12,7 @@ from fractions import Fraction
 
 from mdag import DataError, LimitError, MdagError, Program, format_program
 from mdag_operators import Registry, execute
+from mdag_operators.values import to_fraction
 from mdag_solvers.datasets.matching import matches
 from mdag_solvers.plugin import Candidate
 from mdag_solvers.plugin.rows import Row
@@ -33,7 +34,9 @@ def on_other_numbers(program: Program, registry: Registry) -> object:
     """Two programs that agree here too are one formula, in two forms."""
     inputs = {item.name: 3 * Fraction(item.value) + 2**place for place, item in enumerate(program.inputs)}
     try:
-        return tuple(answer.value for answer in execute(program, registry, inputs=inputs).answers)
+        return tuple(
+            to_fraction(answer.value) for answer in execute(program, registry, inputs=inputs).answers
+        )
     except MdagError:
         return None
 
@@ -46,6 +49,10 @@ def find_program(row: Row, loaded: LoadedSolver, registry: Registry) -> Program:
     def is_right(candidate: Candidate) -> bool:
         return problem.runs(candidate) and matches(run(candidate), row)
 
+    # Most rows are easy, and a program this likely leads all that a wide search could add.
+    for first in proposals(loaded, replace(problem, beam=1))[:1]:
+        if is_right(first) and math.exp(first.log_prob or 0.0) > _LEAD / (_LEAD + 1):
+            return run(first).equations or run(first).program
     # A search prunes against the prior, so with this one a likely wrong program does not end it.
     steered = replace(problem, prior=lambda candidate: 0.0 if is_right(candidate) else -math.inf)
     right = sorted(filter(is_right, proposals(loaded, steered)), key=lambda one: -(one.log_prob or 0.0))

@@ -26,6 +26,11 @@ def test_an_unlikely_program_is_kept_if_it_alone_reaches_a_telling_answer():
     assert found("There are 14 rows of 9 chairs. How many?", 126, chances) == "mul q0 q1"
 
 
+def test_a_rival_that_is_inexact_on_other_numbers_is_compared_too():
+    chances = {"mul q0 q1": 0.3, "ln q0 [EOS] exp q2 [EOS] mul q3 q1": 0.001}
+    assert found("There are 14 rows of 9 chairs. How many?", 126, chances) == "mul q0 q1"
+
+
 @pytest.mark.parametrize(
     ("text", "answer", "chances", "reason"),
     [
