@@ -1,4 +1,5 @@
-"""What rules 2 add: pasted LaTeX, narrow spaces, recurring decimals, Indian and spoken amounts, ordinals."""
+"""What rules 2 add: pasted LaTeX, narrow spaces, recurring decimals, Indian and spoken amounts, ordinals,
+and the Chinese numerals of polygons and offers."""
 
 import re
 from fractions import Fraction
@@ -27,6 +28,8 @@ _ORDINAL = re.compile(r"(\d{1,9})(?:st|nd|rd|th)")
 _IN_A_SERIES = re.compile("项|个数|个图|排|行(?!驶|走)|[层楼盏棵根颗页]")
 _NAMES_A_THING_IN_CHINESE = re.compile("[届版章题课组队]|单元|[中小]学|小[组队]|车间")
 _PLACE_IN_A_CHINESE_LINE = re.compile(r"(?:排在?|[前后左右]数[起，,]?(?:\w{1,3}是|是)?)\Z")
+_POLYGON = re.compile("(?:[五六七八九]|[二三]?十[一二三四五六七八九]?)边形")
+_OFFER = re.compile(r"(?<=买)[一二两三四五六七八九十](?=[送赠])|(?<=[送赠])[一二两三](?=\W|\Z|[的活优促])")
 _MONTH = r"(?:jan|feb|march|april|may|june|july|aug|sept|oct|nov|dec)(?:r?uary|ust|[eo]m?ber|\.)?"
 _NAMES_A_THING = re.compile(
     rf"(?:,? (?:and |or |to )?\d+(?:st|nd|rd|th),?){{0,4}}[ -](?:grade|class|form|standard|century|birthday"
@@ -89,6 +92,11 @@ def _chinese_ordinal(typed: str, text: str, start: int) -> Number | None:
     return number if (is_counted and is_late) or before(_PLACE_IN_A_CHINESE_LINE, text, start, 7) else None
 
 
+def _sides_or_offer(typed: str, text: str, start: int) -> Number | None:
+    """Read the 六 of 六边形, or either numeral of 买四送一."""
+    return read_numeral(text, start) if _POLYGON.match(text, start) or _OFFER.match(text, start) else None
+
+
 def _ordinal(typed: str, text: str, start: int) -> Number | None:
     """Read the 12th of "the 12th term" or "every 12th caller"."""
     match = _ORDINAL.match(text, start)
@@ -110,5 +118,6 @@ def read_typed(typed: str, text: str, start: int) -> Number | None:
         _spoken_amount,
         _ordinal,
         _chinese_ordinal,
+        _sides_or_offer,
     )
     return next(filter(None, (reader(typed, text, start) for reader in readers)), None)

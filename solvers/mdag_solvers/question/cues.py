@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 _FOR_A_NUMBER = (
     r"\b(?:how (?:many|much|long|far|old|fast|tall|high|wide|deep|heavy|big)|what"
-    r"|when (?:does|do|did|will|is|should))\b|多少|(?<![十好])几(?![何乎十])|多[长远高重久大]|什么时|呢"
+    r"|when (?:does|do|did|will|is|should))\b"
+    r"|多少|(?<![十好])几(?![何乎十])|多[长远高重久大]|什么时|呢(?![子绒大料])"
 )
 ASKS_FOR_A_NUMBER = re.compile(_FOR_A_NUMBER, re.IGNORECASE)
 ASKS = re.compile(

@@ -20,7 +20,13 @@ _ORDER = re.compile(rf"(?i)(?:(?:first|then|now|also|hence|(?:taking|using) [^,]
 _AND_ASKS = re.compile(
     r"(?:,? and|[,;]) (?:then )?"
     rf"(?=how (?:many|much|long|far)\b|what (?:is|was|percent|fraction)\b|(?:{_VERB})\b)"
-    r"|，(?=[^，]*(?:多少|几))"
+)
+# A Chinese clause that asks ends soon after its question word. 几 also means "a few", as in 过几天 or
+# 几名同学的身高是150厘米, so it asks only if the next clause does too.
+_CLAUSE_END = r"(?:(?![后时](?!间))[^，\d]|(?<=小)时){0,12}，"
+_AND_ASKS_IN_CHINESE = re.compile(
+    rf"(?:多少|多[长远高重久大]|分之几){_CLAUSE_END}(?=.*(?:多少|几))"
+    rf"|(?<![这那好连续前过外余十])几(?![何乎十]){_CLAUSE_END}(?=[^，]*(?:多少|几))"
 )
 _AND_ALSO = re.compile(
     rf"(?i)((?:\b(?:{_VERB}|what (?:is|are|was|were)) )|求)(.+?)"
@@ -32,7 +38,7 @@ _ONE_THING = re.compile(
     r"|\bof (?:the|his|her|their) [\w' ]+ and |的[和差积比]|之[和差比]|一共"
 )
 _REPORTED = re.compile(
-    r"(?i)\b(?:know|wonder|ask|count|see)\w* (?:how|what)|不知|无论|多少[^，]{0,3}[就也都]"
+    r"(?i)\b(?:know|wonder|ask|count|see)\w* (?:how|what)|不知|无论|多少[^，]{0,3}[就也都]|按[^，]{0,4}多少"
 )
 _FOLLOW_UP = re.compile(r"(?:那么?)?(\w{1,4})呢？")
 _IS_AN_ORDER = re.compile(r"(?i)(?:add|subtract|multiply|divide|double|halve|use)\b")
@@ -63,16 +69,18 @@ def joined(*passages: Passage) -> Passage:
 def _two_questions(sentence: Passage) -> list[Passage]:
     """Split "How many are red, and how many are blue?" and "Find its area and its perimeter."."""
     text = sentence.text
-    if len(joints := list(_AND_ASKS.finditer(text))) > MAX_PARTS:
+    joints = [match.span() for match in _AND_ASKS.finditer(text)]
+    joints += [(match.end() - 1, match.end()) for match in _AND_ASKS_IN_CHINESE.finditer(text)]
+    if len(joints) > MAX_PARTS:
         raise _too_many()
-    for match in joints:
-        if ASKS.search(text, 0, match.start()) and not _REPORTED.search(text, 0, match.start()):
+    for start, end in joints:
+        if ASKS.search(text, 0, start) and not _REPORTED.search(text, 0, start):
             mark = "." if _ORDER.match(text) else "？" if sentence.is_chinese else "?"
-            second = sentence[match.end() :]
+            second = sentence[end:]
             second = (
                 second.edited([Edit(0, 1, second.text[0].upper())]) if second.text[0].isalpha() else second
             )
-            return [sentence[: match.start()] + mark, *_two_questions(second)]
+            return [sentence[:start] + mark, *_two_questions(second)]
     also = _AND_ALSO.search(text) if is_question(sentence) and not _ONE_THING.search(text) else None
     if not also:
         return [sentence]

@@ -11,6 +11,7 @@ from mdag_solvers.question.doubts import doubt_about
 from mdag_solvers.question.forms import read_form
 from mdag_solvers.question.latex import without_latex
 from mdag_solvers.question.levels import read_level
+from mdag_solvers.question.lists import read_statistic
 from mdag_solvers.question.maths.reading import read_maths
 from mdag_solvers.question.measures.converting import read_conversion
 from mdag_solvers.question.measures.mentions import Mention, find_mentions, spelled_out, take_two_units
@@ -66,7 +67,9 @@ def _story_task(task: Task, question: str, mentions: list[Mention]) -> Task:
         factors=unified.factors,
         has_unlike_units=unified.has_unlike_units,
     )
-    if (direct := read_level(task.story) or read_sequence(task.story)) is not None:
+    if (
+        direct := read_level(task.story) or read_sequence(task.story) or read_statistic(task.story)
+    ) is not None:
         return task._replace(direct=direct)
     asked = read_cues(question).last_clause
     doubt = task.doubt or doubt_about(task.story.text)

@@ -6,7 +6,7 @@ import re
 
 from mdag.literals import repeating
 
-_BRACKETED_MIXED = re.compile(r"(?<![\d./^])(\d+)\((\d+/\d+)\)")
+_BRACKETED_MIXED = re.compile(r"(?<![\d.^])(?<!\d/)(\d+)\((\d+/\d+)\)")
 _PERCENT_CHANGE = re.compile(r"(\d+(?:\.\d+)?)((?: ?[-+] ?[\d.]+%)+)")
 _PERCENT_AFTER_A_SUM = re.compile(
     r"[^%]*(?<![\d.])(?:[2-9]|\d\d)(?![\d.]*[%/])[^%()]*\)? ?[-+] ?[\d.]+%(?: ?[-+].*)?"

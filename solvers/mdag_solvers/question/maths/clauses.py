@@ -16,6 +16,7 @@ LETTER = rf"[^\W\d_²³{VULGAR}π]"
 SIGN_OF_ROOT = re.compile(r"(?i)\b(positive|negative) (?=solution|root|value)|的?([正负])(?:数解|根)")
 _STORY_WORDS = re.compile(r"(?i)\b(?:how many|has|have|had|he|she|they|there|were)\b|[有每共了]")
 _NOT_PLAIN_DIGITS = re.compile(r"(?i)[a-df-wyz一-鿿]|\d[, ]\d{3}")
+_MULTIPLIES_THE_LAST = re.compile("(?i)doubled|tripled|翻.+|加倍")
 _SPACED_THOUSANDS = re.compile(r"(?<![\d.])\d{1,3}(?: \d{3})+(?![\d/])")
 _BREAK = re.compile(
     r"(?i)[;；，。？]|\. |\? (?=[a-z]{2})|(?<=\D),|,(?=\D)|[()\[\]]"
@@ -52,7 +53,14 @@ def _plain(quantity: Quantity) -> str:
 def _in_digits(passage: Passage) -> str:
     """Write number words, prices and digits in groups as plain numbers."""
     worded = (quantity for quantity in passage.quantities if _NOT_PLAIN_DIGITS.search(quantity.text))
-    text = passage.edited(Edit(q.start, q.end, _plain(q)) for q in worded).text
+    edits = []
+    for quantity in worded:
+        if len(passage.quantities) == 2 and _MULTIPLIES_THE_LAST.fullmatch(quantity.text):
+            gap = " × "
+        else:  # 35一半 must not become 350.5
+            gap = " " if passage.text[quantity.start - 1 : quantity.start].isdigit() else ""
+        edits.append(Edit(quantity.start, quantity.end, gap + _plain(quantity)))
+    text = passage.edited(edits).text
     text = _SPACED_THOUSANDS.sub(lambda match: match[0].replace(" ", ""), text)
     text = re.sub(r"(?<=\.)(\d)\1* (?:recurring|repeating)", r"\1\1\1...", text)
     return re.sub(r"[$£€₹¥] ?(?=[\d.])", "", text)

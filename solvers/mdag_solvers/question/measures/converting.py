@@ -35,7 +35,7 @@ _SAME_AMOUNT = re.compile(
 _MORE_TO_WORK_OUT = re.compile(
     r"(?i)\b(?:each|every|per|both|back|daily|square|cube|circle|radius|diameter|side|than|more"
     r"|less|rest|pair|weeks?|weekly|months?|years?|trip|again|perimeter|area|total"
-    r"|a (?:day|week))\b|[每比圆]|正方"
+    r"|a (?:day|week))\b|[每比圆针]|正方|往返|来回"
 )
 _TIME = {"time", "months"}
 
