@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from mdag import EquationSet, MdagError, Operand
 from mdag_operators import Execution, Registry, Step, execute
+from mdag_operators.values import to_fraction
 from mdag_solvers.explaining.outline import Outcome
 from mdag_solvers.explaining.steps import is_builtin
 from mdag_solvers.question.reading import read_question, read_task
@@ -29,7 +30,7 @@ def before_rounding(solution: Outcome, run: Execution) -> tuple[Execution, list[
     for step in run.steps:
         if is_builtin(step, *_ROUNDINGS) or not later.isdisjoint(step.operation.operands):
             if step.operation.operands[0] not in later:
-                rounded.add(step.operands[0])
+                rounded.add(to_fraction(step.operands[0]))
             later.update(step.operation.outputs)
             steps.append(step)
-    return (solved, steps) if rounded == {answer.value for answer in solved.answers} else None
+    return (solved, steps) if rounded == {to_fraction(answer.value) for answer in solved.answers} else None

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from fractions import Fraction
+from typing import NamedTuple
 
 from mdag import MdagError, PluginError
-from mdag_operators import Execution
+from mdag_operators import Answer, Execution
+from mdag_operators.values import to_fraction
 from mdag_solvers.plugin import Candidate, Problem
 from mdag_solvers.plugin.scoring import Calibration, Features, Ranking
 from mdag_solvers.selection.calibration import OVERRULED, log_odds
@@ -48,11 +50,16 @@ class Selection(NamedTuple):
     support: Support
 
 
+def answer_key(answers: Iterable[Answer]) -> tuple[Fraction, ...]:
+    """Return answers in a form for `==`, which raises between a Fraction and one of sympy's Floats."""
+    return tuple(to_fraction(answer.value) for answer in answers)
+
+
 def group_by_answer(
     candidates: Sequence[Candidate], run: Callable[[Candidate], Execution]
 ) -> list[AnswerGroup]:
     """If there are candidates and none runs, raise the first one's error."""
-    groups: dict[tuple[Any, ...], AnswerGroup] = {}
+    groups: dict[tuple[Fraction, ...], AnswerGroup] = {}
     errors: list[MdagError] = []
     for candidate in candidates:
         try:
@@ -62,8 +69,7 @@ def group_by_answer(
         except MdagError as error:
             errors.append(error)
             continue
-        values = tuple(answer.value for answer in execution.answers)
-        group = groups.setdefault(values, AnswerGroup(candidate, execution))
+        group = groups.setdefault(answer_key(execution.answers), AnswerGroup(candidate, execution))
         group.members.append(candidate)
     if errors and not groups:
         raise errors[0]

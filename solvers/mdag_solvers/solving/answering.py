@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
+from fractions import Fraction
 
 from mdag import DataError, LimitError, MdagError, ModelError
 from mdag_operators import Execution, Registry
@@ -13,6 +14,7 @@ from mdag_solvers.plugin import Ranking
 from mdag_solvers.question.checking import read_problem
 from mdag_solvers.question.doubts import has_ordinal
 from mdag_solvers.question.task import Task
+from mdag_solvers.selection.choosing import answer_key
 from mdag_solvers.selection.givens import assumed_constants
 from mdag_solvers.selection.options import matching_option
 from mdag_solvers.solving.asking import ask_solver
@@ -90,9 +92,9 @@ def answer_by_solver(task: Task, loaded: LoadedSolver, registry: Registry, beam:
         best, *others = (finish(run, numbers, task, registry) for run in selection.runs)
     except MdagError as error:
         return failed(known, error)
-    distinct = {tuple(answer.value for answer in best.run.answers): best.run}
-    for other in others:
-        distinct.setdefault(tuple(answer.value for answer in other.run.answers), other.run)
+    distinct: dict[tuple[Fraction, ...], Execution] = {}
+    for one in (best, *others):
+        distinct.setdefault(answer_key(one.run.answers), one.run)
     alternatives = tuple(distinct.values())[1:]
     known = replace(
         known, alternatives=alternatives, confidence=selection.confidence, _support=selection.support

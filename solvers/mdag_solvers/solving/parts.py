@@ -20,6 +20,7 @@ from mdag_solvers.question.forms import AnswerForm
 from mdag_solvers.question.parts import Part, stands_alone
 from mdag_solvers.question.passage import Passage
 from mdag_solvers.question.whole_things import counts_things, whole_things
+from mdag_solvers.selection.choosing import answer_key
 from mdag_solvers.selection.givens import unused_inputs
 from mdag_solvers.solving.answering import RULES, doubted
 from mdag_solvers.solving.assembling import Assembly, as_graph
@@ -39,7 +40,7 @@ def _solve_part(part: Part, earlier: Sequence[Earlier], answer: Answerer) -> Sol
     if plain.status == "solved" or not (text := with_earlier_answers(part, earlier)):
         return plain
     informed = answer(text)
-    if not plain.answers or [a.value for a in plain.answers] == [a.value for a in informed.answers]:
+    if not plain.answers or answer_key(plain.answers) == answer_key(informed.answers):
         return informed if informed.answers else plain
     return plain
 

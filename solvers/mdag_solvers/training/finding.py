@@ -12,7 +12,6 @@ from fractions import Fraction
 
 from mdag import DataError, LimitError, MdagError, Program, format_program
 from mdag_operators import Registry, execute
-from mdag_operators.values import to_fraction
 from mdag_solvers.datasets.matching import matches
 from mdag_solvers.plugin import Candidate
 from mdag_solvers.plugin.rows import Row
@@ -34,9 +33,7 @@ def on_other_numbers(program: Program, registry: Registry) -> object:
     """Two programs that agree here too are one formula, in two forms."""
     inputs = {item.name: 3 * Fraction(item.value) + 2**place for place, item in enumerate(program.inputs)}
     try:
-        return tuple(
-            to_fraction(answer.value) for answer in execute(program, registry, inputs=inputs).answers
-        )
+        return answer_key(execute(program, registry, inputs=inputs).answers)
     except MdagError:
         return None
 

@@ -81,3 +81,11 @@ def test_the_checkpoint_holds_the_rankings_weights(tmp_path, per_unused, answer)
     assert open_checkpoint(tmp_path).ranking == ranking
     host.solvers["toy"] = SolverSpec("toy", lambda model: Scripted({"return q0": 0.5, "add q0 q1": 0.3}))
     assert solve(APPLES, model=tmp_path, host=host).answers[0].exact == answer
+
+
+def test_an_approximate_answer_and_an_equal_exact_one_are_one_answer():
+    chances = {"sub q1 q0": 0.5, "pow 1.5 10000 [EOS] div q2 q2 [EOS] mul q3 3": 0.4}
+    solution = solve(
+        APPLES.replace("8", "2").replace("5", "-1"), solver=Scripted(chances | {"add q0 q1": 0.1})
+    )
+    assert [run.answers[0].exact for run in (solution.execution, *solution.alternatives)] == ["3", "1"]
