@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from mdag import GrammarError, Graph, Operand, Program, Signature, to_tree
-from mdag.builder import Builder
+from mdag import GrammarError, Graph, Operation, Program, Signature, to_tree
 
 _NESTED = ("min", "max", "gcd", "lcm")
 _BY_SORTING = ("median", "mode")  # their expansions are far too long to learn
@@ -13,14 +12,15 @@ _BY_SORTING = ("median", "mode")  # their expansions are far too long to learn
 
 def _in_pairs(graph: Graph) -> Graph:
     """Write max(a, b, c) as max(max(a, b), c)."""
-    builder = Builder(graph.inputs)
-    new: dict[Operand, Operand] = {}
+    steps = []
     for step in graph.operations:
-        operands = [new.get(operand, operand) for operand in step.operands]
+        operands = list(step.operands)
         while step.operator in _NESTED and len(operands) > 2:
-            operands[:2] = builder.apply(step.operator, operands[:2], 1)
-        new.update(zip(step.outputs, builder.apply(step.operator, operands, len(step.outputs)), strict=True))
-    return builder.build([new.get(name, name) for name in graph.answer])
+            pair = f"{step.outputs[0]}_pair{len(operands)}"
+            steps.append(Operation(step.operator, operands[:2], [pair]))
+            operands[:2] = [pair]
+        steps.append(Operation(step.operator, operands, step.outputs))
+    return Graph(graph.inputs, steps, graph.answer)
 
 
 def tree_of(program: Program, signatures: Mapping[str, Signature]) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from mdag_solvers.datasets.matching import matches
 from mdag_solvers.plugin import Candidate
 from mdag_solvers.plugin.rows import Row
 from mdag_solvers.question.checking import read_problem
+from mdag_solvers.selection.choosing import answer_key
 from mdag_solvers.selection.givens import unused_inputs
 from mdag_solvers.solving.asking import make_problem, proposals
 from mdag_solvers.solving.host import LoadedSolver
