@@ -29,7 +29,7 @@ def test_on_our_own_problems(score, root, name, every, right, sure):
 
 @pytest.mark.parametrize(
     ("name", "every", "right", "sure"),
-    [("asdiv-a/fold0/dev.csv", 4, 0.9, 0.94), ("math23k/Math_23K_valid.json", 10, 0.77, 0.87)],
+    [("asdiv-a/fold0/dev.csv", 4, 0.9, 0.94), ("math23k/Math_23K_valid.json", 10, 0.78, 0.91)],
 )
 def test_on_public_dev_sets(score, public_data, name, every, right, sure):
     found = score(public_data / name, every)

@@ -156,6 +156,26 @@ def test_chinese_text_goes_to_the_bundled_model(text):
     assert execute(parse_program(solution.program)).answers == solution.answers
 
 
+@pytest.mark.parametrize(
+    ("text", "operator", "answer"),
+    [
+        ("有50名同学去划船，每条船最多坐6人，至少需要几条船？", "ceil", "9"),
+        ("20米布，每套衣服用3米，最多做几套？", "floor", "6"),
+        ("38个鸡蛋，每6个装一盒，装满后还剩几个？", "mod", "2"),
+        ("甲每6天去一次图书馆，乙每8天去一次，今天两人都去了，至少再过多少天两人又同时去？", "lcm", "24"),
+    ],
+)
+def test_the_bundled_model_uses_the_school_operators(text, operator, answer):
+    solution = solve(text)
+    assert (solution.status, solution.answers[0].exact) == ("solved", answer)
+    assert f"{operator}(" in solution.program
+
+
+def test_the_bundled_model_refuses_a_statement_and_doubts_a_missing_fact():
+    assert solve("小明有12个苹果，小红有7个。").status == "refused"
+    assert "missing" in solve("一辆车行了3小时，一共行了多少千米？").doubt
+
+
 def test_the_bundled_model_is_small_and_loads_back_into_torch():
     assert sum(path.stat().st_size for path in BUNDLED.iterdir()) <= 40e6
     onnx = load(BUNDLED)
