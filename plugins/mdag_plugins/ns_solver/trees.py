@@ -11,10 +11,12 @@ _BY_SORTING = ("median", "mode")  # their expansions are far too long to learn
 
 
 def _in_pairs(graph: Graph) -> Graph:
-    """Write max(a, b, c) as max(max(a, b), c)."""
+    """Write max(a, b, c) as max(max(a, b), c). A median or a mode can't be written so."""
     steps = []
     for step in graph.operations:
         operands = list(step.operands)
+        if step.operator in _BY_SORTING and len(operands) > 2:
+            raise GrammarError(f"a tree has no {step.operator} of more than two numbers")
         while step.operator in _NESTED and len(operands) > 2:
             pair = f"{step.outputs[0]}_pair{len(operands)}"
             steps.append(Operation(step.operator, operands[:2], [pair]))
@@ -25,10 +27,4 @@ def _in_pairs(graph: Graph) -> Graph:
 
 def tree_of(program: Program, signatures: Mapping[str, Signature]) -> tuple[str, ...]:
     """Raises GrammarError for a program that has no tree of a useful size."""
-    if isinstance(program, Graph):
-        long = {step.operator for step in program.operations if len(step.operands) > 2}
-        for name in long.intersection(_BY_SORTING):
-            raise GrammarError(f"a tree has no {name} of more than two numbers")
-        if not long.isdisjoint(_NESTED):
-            program = _in_pairs(program)
-    return to_tree(program, signatures)
+    return to_tree(_in_pairs(program) if isinstance(program, Graph) else program, signatures)

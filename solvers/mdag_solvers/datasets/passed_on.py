@@ -111,9 +111,8 @@ def as_passed_on(example: Example, registry: Registry) -> Example:
         if task.direct is not None or task.story.text == example.text:
             return example
         quantities = read_problem(task.story.text)
-        if [q.value for q in quantities] == [
-            q.value for q in example.quantities
-        ] and task.conversion == ANSWER:
+        has_same_numbers = [q.value for q in quantities] == [q.value for q in example.quantities]
+        if has_same_numbers and task.conversion == ANSWER:
             return replace(example, text=task.story.text, quantities=quantities)
         if example.graph is None:
             return example

@@ -50,7 +50,7 @@ class Selection(NamedTuple):
     support: Support
 
 
-def answer_key(answers: Iterable[Answer]) -> tuple[Fraction, ...]:
+def comparable(answers: Iterable[Answer]) -> tuple[Fraction, ...]:
     """Return answers in a form for `==`, which raises between a Fraction and one of sympy's Floats."""
     return tuple(to_fraction(answer.value) for answer in answers)
 
@@ -69,7 +69,7 @@ def group_by_answer(
         except MdagError as error:
             errors.append(error)
             continue
-        group = groups.setdefault(answer_key(execution.answers), AnswerGroup(candidate, execution))
+        group = groups.setdefault(comparable(execution.answers), AnswerGroup(candidate, execution))
         group.members.append(candidate)
     if errors and not groups:
         raise errors[0]

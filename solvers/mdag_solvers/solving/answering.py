@@ -14,7 +14,7 @@ from mdag_solvers.plugin import Ranking
 from mdag_solvers.question.checking import read_problem
 from mdag_solvers.question.doubts import has_ordinal
 from mdag_solvers.question.task import Task
-from mdag_solvers.selection.choosing import answer_key
+from mdag_solvers.selection.choosing import comparable
 from mdag_solvers.selection.givens import assumed_constants
 from mdag_solvers.selection.options import matching_option
 from mdag_solvers.solving.asking import ask_solver
@@ -94,7 +94,7 @@ def answer_by_solver(task: Task, loaded: LoadedSolver, registry: Registry, beam:
         return failed(known, error)
     distinct: dict[tuple[Fraction, ...], Execution] = {}
     for one in (best, *others):
-        distinct.setdefault(answer_key(one.run.answers), one.run)
+        distinct.setdefault(comparable(one.run.answers), one.run)
     alternatives = tuple(distinct.values())[1:]
     known = replace(
         known, alternatives=alternatives, confidence=selection.confidence, _support=selection.support

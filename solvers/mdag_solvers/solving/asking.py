@@ -21,10 +21,9 @@ from mdag import (
     parse_program,
 )
 from mdag_operators import Execution, Registry, execute
-from mdag_operators.values import to_fraction
 from mdag_solvers.plugin import Candidate, Problem, Ranking
 from mdag_solvers.quantities import Quantity, detect_language
-from mdag_solvers.selection.choosing import Selection, choose
+from mdag_solvers.selection.choosing import Selection, choose, comparable
 from mdag_solvers.selection.plausibility import keep_plausible
 from mdag_solvers.selection.ranking import prior
 from mdag_solvers.solving.host import LoadedSolver, as_plugin_error
@@ -104,9 +103,7 @@ def make_problem(
         return not fault(candidate)
 
     def answers(candidate: Candidate) -> tuple[Fraction, ...]:
-        return (
-            tuple(to_fraction(answer.value) for answer in run(candidate).answers) if runs(candidate) else ()
-        )
+        return comparable(run(candidate).answers) if runs(candidate) else ()
 
     problem: Problem = Problem(
         text=text,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mdag import DataError
 from mdag_solvers.plugin.checkpoint import is_checkpoint, open_checkpoint
-from mdag_solvers.selection.choosing import answer_key
+from mdag_solvers.selection.choosing import comparable
 from mdag_solvers.selection.voting import CONTESTED, Opinion, vote
 from mdag_solvers.solving.host import Host
 from mdag_solvers.solving.solution import Solution
@@ -56,7 +56,7 @@ class SolverChoice(NamedTuple):
 
 def _opinion(solution: Solution) -> Opinion:
     runs = filter(None, (solution.execution, *solution.alternatives))
-    answers = [answer_key(run.answers) for run in runs]
+    answers = [comparable(run.answers) for run in runs]
     is_sure = solution.status == "solved"
     return Opinion(str(solution.solver), answers, solution._support, is_sure, solution.confidence)
 

@@ -20,7 +20,7 @@ from mdag_solvers.question.forms import AnswerForm
 from mdag_solvers.question.parts import Part, stands_alone
 from mdag_solvers.question.passage import Passage
 from mdag_solvers.question.whole_things import counts_things, whole_things
-from mdag_solvers.selection.choosing import answer_key
+from mdag_solvers.selection.choosing import comparable
 from mdag_solvers.selection.givens import unused_inputs
 from mdag_solvers.solving.answering import RULES, doubted
 from mdag_solvers.solving.assembling import Assembly, as_graph
@@ -40,7 +40,7 @@ def _solve_part(part: Part, earlier: Sequence[Earlier], answer: Answerer) -> Sol
     if plain.status == "solved" or not (text := with_earlier_answers(part, earlier)):
         return plain
     informed = answer(text)
-    if not plain.answers or answer_key(plain.answers) == answer_key(informed.answers):
+    if not plain.answers or comparable(plain.answers) == comparable(informed.answers):
         return informed if informed.answers else plain
     return plain
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from mdag import Graph, Operation, remove_dead_steps
 from mdag_operators import Execution, Registry, execute
 from mdag_operators.values import to_fraction
-from mdag_solvers.selection.choosing import answer_key
+from mdag_solvers.selection.choosing import comparable
 from mdag_solvers.solving.answering import FRACTION_OF_A_THING, RULES, doubted
 from mdag_solvers.solving.solution import Solution
 
@@ -37,7 +37,7 @@ def told_apart(earlier: Solution, later: Solution) -> tuple[Solution, Solution]:
     less confident part gives way.
     """
     on_the_way = [tuple(map(to_fraction, step.results)) for step in later.steps[:-1]]
-    steps = [run for run in earlier.alternatives if answer_key(run.answers) in on_the_way]
+    steps = [run for run in earlier.alternatives if comparable(run.answers) in on_the_way]
     if runs := steps or (
         earlier.alternatives if (earlier.confidence or 0) <= (later.confidence or 0) else ()
     ):

@@ -16,7 +16,7 @@ from mdag_solvers.datasets.matching import matches
 from mdag_solvers.plugin import Candidate
 from mdag_solvers.plugin.rows import Row
 from mdag_solvers.question.checking import read_problem
-from mdag_solvers.selection.choosing import answer_key
+from mdag_solvers.selection.choosing import comparable
 from mdag_solvers.selection.givens import unused_inputs
 from mdag_solvers.solving.asking import make_problem, proposals
 from mdag_solvers.solving.host import LoadedSolver
@@ -34,7 +34,7 @@ def on_other_numbers(program: Program, registry: Registry) -> object:
     """Two programs that agree here too are one formula, in two forms."""
     inputs = {item.name: 3 * Fraction(item.value) + 2**place for place, item in enumerate(program.inputs)}
     try:
-        return answer_key(execute(program, registry, inputs=inputs).answers)
+        return comparable(execute(program, registry, inputs=inputs).answers)
     except MdagError:
         return None
 
