@@ -15,12 +15,21 @@ from mdag_solvers.question.reading import read_question
         ("卖出的鞋码为37，38，36，38，39，这组数据的众数是（ ）。", "38"),
         ("小华4次测验得了88分、92分、79分和97分，他的平均成绩是多少分？", "89"),
         ("35翻一番是多少", "70"),
+        ("35翻两番是多少", "140"),
+        ("1.5翻3番是多少？", "12"),
+        ("(2+3)翻一番是多少", "10"),
         ("What is 35 tripled?", "105"),
         ("计算：(4/15)/7(1/2)", "8/225"),
     ],
 )
 def test_the_rules_answer(shown, text, answer):
     assert shown(text) == answer
+
+
+@pytest.mark.parametrize(("text", "answer"), [("2+3翻一番是多少", 10), ("What is 9 - 4 tripled?", 15)])
+def test_a_word_that_multiplies_a_sum_without_brackets_is_only_a_guess(solved, text, answer):
+    solution = solved(text)
+    assert (solution.answers[0].value, solution.status, solution.solver) == (answer, "unsure", "rules")
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,8 @@ _PERCENT_AFTER_A_SUM = re.compile(
 _DECIMAL_AND_BRACKET = re.compile(r"(\d+\.\d+)\((\d+)\)")
 _DIVISOR_AND_BRACKET = re.compile(r"÷ ?[\d.]+\(|(?<![\d.])(?!1/)\d+/\d+\([^a-z]*\Z")
 _NEGATIVE_SQUARED = re.compile(r"(?<![\d)])-[\d.]+(?: squared|的平方)")
+_SAYS_MULTIPLIED = re.compile(r"(?i)\d ?(?:doubled|tripled|翻一?[倍番]|加倍)[^\d]*\Z")
+_SUM_AND_MULTIPLIER = re.compile(r"(.*\d) ([23])")
 _SAYS_RECURRING = re.compile("(?i)recurring|repeating|fraction|循环|分数")
 
 
@@ -28,6 +30,8 @@ def settled(clause: str, text: str, is_chinese: bool) -> tuple[str, bool]:
     >>> settled("80 + 15%", "What is $80 + 15%?", False), settled("6 ÷ 2(1+2)", "", False)
     (('80 × (1 + 15%)', False), ('6 ÷ 2(1+2)', True))
     """
+    if (match := _SUM_AND_MULTIPLIER.fullmatch(clause)) and _SAYS_MULTIPLIED.search(text):
+        return f"({match[1]}) × {match[2]}", True  # in "2 + 3 doubled", only the 3 may be meant
     if _NEGATIVE_SQUARED.search(text):
         return re.sub(r"(?<![\d)])(-[\d.]+)\^2", r"(\1)^2", clause), True
     if _BRACKETED_MIXED.search(clause):

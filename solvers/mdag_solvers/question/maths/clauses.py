@@ -17,6 +17,8 @@ SIGN_OF_ROOT = re.compile(r"(?i)\b(positive|negative) (?=solution|root|value)|�
 _STORY_WORDS = re.compile(r"(?i)\b(?:how many|has|have|had|he|she|they|there|were)\b|[有每共了]")
 _NOT_PLAIN_DIGITS = re.compile(r"(?i)[a-df-wyz一-鿿]|\d[, ]\d{3}")
 _MULTIPLIES_THE_LAST = re.compile("(?i)doubled|tripled|翻.+|加倍")
+_DOUBLED_AGAIN = re.compile(r"\A([\d.]+)翻([2-5两三四五])番")  # each 番 doubles
+_TIMES = str.maketrans("两三四五", "2345")
 _SPACED_THOUSANDS = re.compile(r"(?<![\d.])\d{1,3}(?: \d{3})+(?![\d/])")
 _BREAK = re.compile(
     r"(?i)[;；，。？]|\. |\? (?=[a-z]{2})|(?<=\D),|,(?=\D)|[()\[\]]"
@@ -61,6 +63,7 @@ def _in_digits(passage: Passage) -> str:
             gap = " " if passage.text[quantity.start - 1 : quantity.start].isdigit() else ""
         edits.append(Edit(quantity.start, quantity.end, gap + _plain(quantity)))
     text = passage.edited(edits).text
+    text = _DOUBLED_AGAIN.sub(lambda match: f"{match[1]} × 2^{match[2].translate(_TIMES)}", text)
     text = _SPACED_THOUSANDS.sub(lambda match: match[0].replace(" ", ""), text)
     text = re.sub(r"(?<=\.)(\d)\1* (?:recurring|repeating)", r"\1\1\1...", text)
     return re.sub(r"[$£€₹¥] ?(?=[\d.])", "", text)
