@@ -17,6 +17,10 @@ from mdag_solvers import solve
         ("What is twelve times eleven?", "132"),
         ("What is 9 squared minus 2 cubed?", "73"),
         ("What is root 16?", "4"),
+        ("? x 12 = 48", "4"),
+        ("___ x 7 = 42", "6"),
+        ("12 x ? = 60", "5"),
+        ("? % of 360 = 90", "25"),
         ("What is 10% of 20% of 500?", "10"),
         ("What is 6!/(4!2!)?", "15"),
         ("12 500 + 300", "12800"),
@@ -75,6 +79,24 @@ from mdag_solvers import solve
 )
 def test_it_needs_no_solver(shown, text, answer):
     assert shown(text) == answer
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "status"),
+    [
+        ("2^2n = 64", "3", "unsure"),
+        ("If a = 6, b = 2 and c = 3, find a/bc", "1", "unsure"),
+        ("If a = 8 and b = 2, find a/2b", "2", "unsure"),
+        ("2^(2n) = 64", "3", "solved"),
+        ("If a = 2 and b = 3, find a^2b", "12", "solved"),
+        ("1/2x = 4", "8", "solved"),
+        ("x/3 x 6 = 10", "5", "solved"),
+        ("x/sqrt(4) = 2", "4", "solved"),
+    ],
+)
+def test_a_product_as_an_exponent_or_a_divisor_is_a_guess_without_brackets(solved, text, answer, status):
+    solution = solved(text)
+    assert (solution.answers[0].exact, solution.status) == (answer, status)
 
 
 @pytest.mark.parametrize(

@@ -16,12 +16,26 @@ _DIVISOR_AND_BRACKET = re.compile(r"÷ ?[\d.]+\(|(?<![\d.])(?!1/)\d+/\d+\([^a-z]
 _NEGATIVE_SQUARED = re.compile(r"(?<![\d)])-[\d.]+(?: squared|的平方)")
 _SAYS_MULTIPLIED = re.compile(r"(?i)\d ?(?:doubled|tripled|翻一?[倍番]|加倍)[^\d]*\Z")
 _SUM_AND_MULTIPLIER = re.compile(r"(.*\d) ([23])")
+_END_OF_PRODUCT = r"(?![a-z(]| ?\d)"  # not a word, a function, or x for times
+_PRODUCT_AS_EXPONENT = re.compile(rf"(?<![a-z\d.])([\d.]+ ?\^ ?)(-?\d+[a-z]){_END_OF_PRODUCT}")
+_PRODUCT_AS_DIVISOR = re.compile(
+    rf"((?:(?<=[a-z)]) ?/ ?(?=\d))|/ ?(?=[a-z]))((?!pi)(?:[\d.]+ ?|[a-z]+)[a-z]){_END_OF_PRODUCT}"
+)
 _SAYS_RECURRING = re.compile("(?i)recurring|repeating|fraction|循环|分数")
 
 
 def with_mixed_numbers(clause: str) -> str:
     """Read 1(1/4) as 1¼, as Chinese sources mean it."""
     return _BRACKETED_MIXED.sub(r"(\1 \2)", clause)
+
+
+def with_products_bracketed(clause: str) -> str:
+    """Bracket a product that is probably meant as a whole exponent or divisor. `1/2x` is not.
+
+    >>> with_products_bracketed("2^2n = a/bc + x/2y + 1/2x")
+    '2^(2n) = a/(bc) + x/(2y) + 1/2x'
+    """
+    return _PRODUCT_AS_DIVISOR.sub(r"\1(\2)", _PRODUCT_AS_EXPONENT.sub(r"\1(\2)", clause))
 
 
 def settled(clause: str, text: str, is_chinese: bool) -> tuple[str, bool]:

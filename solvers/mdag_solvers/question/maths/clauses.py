@@ -30,7 +30,8 @@ _ASKED_LETTERS = re.compile(  # "solve for x and y: …"
 )
 _RUN_ON = re.compile(r"(=[^=;]*?\d) (?=\d*[a-z]\b(?! \d)[^=;]*=)")  # x + y = 7 x - y = 1
 _LAST_BLANK = re.compile(r"(?:=|是|为|等于) ?(?:多少|几|_+|\( \)|[□☐?？])(?! ?[-+*/×÷=])")
-_BLANK = re.compile(r"_+|\( \)|\[ ?\]|[□☐]|\?(?= ?[-+*/×÷=])|(?<=[-+*/×÷] )\?|(?<=[-+*/×÷])\?")
+_BLANK = re.compile(r"_+|\( \)|\[ ?\]|[□☐]|\?(?= ?[-+*/×÷=%])|(?<=[-+*/×÷] )\?|(?<=[-+*/×÷])\?")
+_TIMES_A_BLANK = re.compile(r"(?:(?<=[_□☐])|(?<=\A\?)) x (?=\d)|(?<=\d) x ?(?=[_□☐]|\? ?=)")
 _WORD_FOR_A_BLANK = re.compile(
     r"(?i)(?:多少|几|\bwhat(?: number)?)(?= ?(?:[+*/×÷:]|- |(?:of|plus|minus|times|divided)\b)|[加减乘除])"
     r"|(?<=[-+*/×÷:…的加减乘以上去]) ?(?:多少|几|what(?: number)?\b)"
@@ -112,6 +113,7 @@ def read_clauses(passage: Passage, signatures: Signatures) -> list[str]:
         return []
     text = SIGN_OF_ROOT.sub(" ", ASIDES.sub(" ", _in_digits(passage))).replace("  ", " ")
     if re.search(r"=|等于|equals \d", text):
+        text = _TIMES_A_BLANK.sub(" × ", text)
         text = _RUN_ON.sub(r"\1; ", _ASKED_LETTERS.sub(r"\1; ", text))
         text = _WORD_FOR_A_BLANK.sub(" _", text).replace("的 _", " × _")
     else:

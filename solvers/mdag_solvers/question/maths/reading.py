@@ -21,11 +21,12 @@ from mdag import (
 )
 from mdag.signatures import Signatures
 from mdag_solvers.question.forms import AnswerForm, read_form
-from mdag_solvers.question.maths.ambiguity import settled, with_mixed_numbers
+from mdag_solvers.question.maths.ambiguity import settled, with_mixed_numbers, with_products_bracketed
 from mdag_solvers.question.maths.clauses import LETTER, SIGN_OF_ROOT, VULGAR, read_clauses
 from mdag_solvers.question.passage import Passage
 from mdag_solvers.question.task import Task
 
+_TWO_READINGS = "the notation can be read in two ways"
 _ASSIGNMENT = re.compile(r"([A-Za-z]) ?= ?\(?(-?\d*\.?\d+(?:/[1-9]\d*)?)\)?")
 _BOUND = re.compile(r"([a-z]) ?([<>]) ?(-?\d*\.?\d+)")
 _SEVERAL_RESULTS = re.compile(r"(share|divmod)\(([\d., ()]+)\)")
@@ -92,8 +93,7 @@ def _task(passage: Passage, clauses: list[str], signatures: Signatures) -> Task 
         clause, is_a_guess = settled(asked[0], passage.text, passage.is_chinese)
         # Like the bundled models, English answers "what percent" with 25, and Chinese with 0.25.
         clause = f"({clause}) × 100" if form.style == "percent" and not passage.is_chinese else clause
-        doubt = "the notation can be read in two ways" if is_a_guess else None
-        return Task(passage, _sum(clause, signatures), form=form, doubt=doubt)
+        return Task(passage, _sum(clause, signatures), form=form, doubt=_TWO_READINGS if is_a_guess else None)
     if not all(re.search(LETTER, one) for one in asked):
         return None
     if not asked and re.search(r"(?i)\b(?:when|if|where|given)\b|当", passage.text):  # y = 3x + 2 when x = 4
@@ -111,9 +111,11 @@ def _task(passage: Passage, clauses: list[str], signatures: Signatures) -> Task 
 def read_maths(passage: Passage, signatures: Signatures) -> Task | None:
     """Return None for a text with other words in it. Raises the parser's error for faulty maths."""
     clauses = read_clauses(passage, signatures)
+    likelier = [*map(with_products_bracketed, clauses)]
     try:
-        return _task(passage, clauses, signatures) if clauses else None
+        task = _task(passage, likelier, signatures) if clauses else None
     except MdagError:
         if re.search(r"[-+*/×÷^=<>≤≥]", passage.text):
             raise
         return None
+    return task._replace(doubt=_TWO_READINGS) if task and likelier != clauses else task

@@ -46,7 +46,8 @@ _CHINESE = (
 )
 _MARKS = r"[\s:,，。？、]|\.(?![\d.])"
 _LEADING = re.compile(
-    rf"(?:(?:{'|'.join(_OPENING.split())})(?![a-z])|{_CHINESE}|{_MARKS}|[?!](?! ?[-+*/×÷=]))*+", re.IGNORECASE
+    rf"(?:(?:{'|'.join(_OPENING.split())})(?![a-z])|{_CHINESE}|{_MARKS}|[?!](?! ?[-+*/×÷=%]))*+",
+    re.IGNORECASE,
 )
 _TRAILING = re.compile(
     rf"(?:(?<![a-z])(?<!of )(?:{'|'.join(_CLOSING.split())})|{_CHINESE}|{_MARKS}|\?|(?<![\d)!])!)\Z",
