@@ -14,6 +14,10 @@ from mdag_plugins.ns_solver.options import Options
 from mdag_plugins.ns_solver.programmer import Forest
 from mdag_plugins.ns_solver.readers import HIDDEN, mean_state
 
+# Equation 7 trains weights of its own, and Adam ignores its scale. But the whole gradient is clipped as one,
+# and at full scale this part is the longest, so that it would set the size of the solver's steps.
+_TAG_SCALE = 0.01
+
 
 class Objective(nn.Module):
     def __init__(self, network: Network, dual: Dual | None, options: Options) -> None:
@@ -24,8 +28,9 @@ class Objective(nn.Module):
             "locations": options.numbers_weight,
             "consistency": options.consistency_weight,
             "duality": options.duality_weight,
-            "tag_duality": options.tag_duality_weight,
-            "tag_consistency": options.tag_consistency_weight,
+            "tags": _TAG_SCALE,
+            "tag_duality": _TAG_SCALE * options.tag_duality_weight,
+            "tag_consistency": _TAG_SCALE * options.tag_consistency_weight,
         }
 
     def terms(

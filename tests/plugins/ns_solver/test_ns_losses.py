@@ -108,8 +108,22 @@ def test_every_term_of_a_network_that_guesses_evenly(examples):
         expected, rel=1e-3
     )
     papers = {"consistency": 0.01, "duality": 0.0005, "tag_duality": 0.005, "tag_consistency": 0.1}
-    total = sum(papers.get(name, 1) * value for name, value in expected.items())
+    parts = {name: papers.get(name, 1) * value for name, value in expected.items()}
+    total = sum(part / 100 if name.startswith("tag") else part for name, part in parts.items())
     assert module(**batch).item() == pytest.approx(total, rel=1e-6)
+
+
+def test_the_tag_branch_hardly_changes_how_far_the_solvers_gradient_is_clipped(learner, examples):
+    module = learner.module
+    module.zero_grad()
+    module(**batch_of(learner, examples[:9])).backward()
+    whole, solvers = (
+        torch.nn.utils.get_total_norm(
+            [weight.grad for weight in part.parameters() if weight.grad is not None]
+        )
+        for part in (module, module.network)
+    )
+    assert solvers.item() == pytest.approx(whole.item(), rel=1e-3)
 
 
 def test_the_predictors_are_taught_the_true_count_places_and_constants(learner, examples):
