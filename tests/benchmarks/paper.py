@@ -10,10 +10,20 @@ from pathlib import Path
 
 import mathqa_splits
 
-from mdag_solvers.evaluation.scores import paired_test
+from mdag_solvers.evaluation.scores import accuracy, paired_test
 
 RECIPES = Path(__file__).parents[2] / "docs/recipes/paper"
 ABLATIONS = {"cached": "mode=cached", "static": "static=true", "once": "mode=once", "full": "mode=full"}
+GROUPS = {
+    "All rows": lambda row: True,
+    "Seen wording": lambda row: row["seen"],
+    "Unseen wording": lambda row: not row["seen"],
+    "1 operation": lambda row: row["operations"] == 1,
+    "2 operations": lambda row: row["operations"] == 2,
+    "3 operations": lambda row: row["operations"] == 3,
+    "4 operations": lambda row: row["operations"] == 4,
+    "5 or more": lambda row: (row["operations"] or 0) >= 5,
+}
 
 
 class Experiments:
@@ -44,9 +54,25 @@ class Experiments:
     def _folds(self, recipe, name, pattern, *flags):
         self._score(name, map(pattern.format, range(5)), "--folds", 5, *self._training(recipe, name), *flags)
 
+    def _mathqa(self, name, *flags):
+        train, dev = mathqa_splits.write(self._data / "mathqa", self._output)
+        model = self._train("mathqa", name, train, "--dev", dev, *flags)
+        test, seen = "mathqa/mathqa_test_nodup_our_filtered.json", ("--train", train)
+        self._score(name, [test], "--model", model, *seen)
+
+    def _predictions(self, name):
+        return [*map(json.loads, (self._output / f"{name}.jsonl").read_bytes().splitlines())]
+
+    def _compare_groups(self, *names):
+        print("Group", "Rows", *names, "McNemar's p", sep=" | ")
+        predictions = [*map(self._predictions, names)]
+        for group, belongs in GROUPS.items():
+            first, second = ([*filter(belongs, rows)] for rows in predictions)
+            scores = (f"{accuracy(rows)['accuracy']:.1%}" for rows in (first, second))
+            print(group, len(first), *scores, f"{paired_test(first, second)['p_value']:.2g}", sep=" | ")
+
     def _compare(self, *names):
-        files = ((self._output / f"{name}.jsonl").read_bytes() for name in names)
-        test = paired_test(*([*map(json.loads, file.splitlines())] for file in files))
+        test = paired_test(*map(self._predictions, names))
         wins = "{0} alone gets {only_first} rows, {1} alone {only_second}".format(*names, **test)
         print(f"{wins}: p = {test['p_value']:.3g} (McNemar).")
 
@@ -60,10 +86,12 @@ class Experiments:
         self._split("math23k", "math23k", "math23k/math23k_test.json")
 
     def mathqa(self):
-        train, dev = mathqa_splits.write(self._data / "mathqa", self._output)
-        model = self._train("mathqa", "mathqa", train, "--dev", dev)
-        test, seen = "mathqa/mathqa_test_nodup_our_filtered.json", ("--train", train)
-        self._score("mathqa", [test], "--model", model, *seen)
+        self._mathqa("mathqa")
+
+    def re_encoder(self):
+        for mode in ("cached", "once"):
+            self._mathqa(f"re-encoder-{mode}", "--set", "layers=6", "--set", f"mode={mode}", "--epochs", 12)
+        self._compare_groups("re-encoder-cached", "re-encoder-once")
 
     def ablations(self):
         test = "math23k/math23k_test.json"
