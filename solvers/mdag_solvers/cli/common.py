@@ -21,7 +21,7 @@ from mdag_solvers.solving.asking import DEFAULT_BEAM, MAX_BEAM
 from mdag_solvers.solving.host import Host, default_host
 from mdag_solvers.solving.solution import Solution
 from mdag_solvers.support.progress import is_first_process, note
-from mdag_solvers.support.storage import real_path, working_files
+from mdag_solvers.support.storage import real_path, require_writable, working_files
 from mdag_solvers.support.terminal import printable
 
 FILE = click.Path(path_type=Path, readable=False)  # a missing file is the input's fault, not wrong usage
@@ -165,6 +165,13 @@ def refuse_overwriting(outputs: Iterable[Path | None], inputs: Iterable[Path]) -
         if written & taken:
             raise DataError(f"writing {path} would overwrite another of this command's files")
         taken |= written
+
+
+def check_outputs(outputs: Sequence[Path | None], inputs: Iterable[Path]) -> None:
+    """Refuse, before the work starts, an output that would destroy a file or that can't be written."""
+    refuse_overwriting(outputs, inputs)
+    for path in filter(None, outputs):
+        require_writable(path)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

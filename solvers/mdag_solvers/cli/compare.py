@@ -14,10 +14,10 @@ from mdag_solvers.cli.common import (
     Result,
     base_url_option,
     beam_option,
+    check_outputs,
     column_option,
     encoding_option,
     load_host,
-    refuse_overwriting,
     reports,
     table,
 )
@@ -96,7 +96,7 @@ def compare(
     """Score two or more solvers on the same rows, with a paired test of each two."""
     host = load_host()
     compared = _compared(solvers, models, base_url, host)
-    refuse_overwriting([plot, differences], files_in([*files, *seen]))
+    check_outputs([plot, differences], files_in([*files, *seen]))
     draw: Callable[[Any], None] | None = plotter(plot) if plot else None
     rows = read_gold(files, host, encoding, columns, tolerance)
     require_answers(rows)

@@ -12,11 +12,11 @@ from mdag_solvers.cli.common import (
     Result,
     base_url_option,
     beam_option,
+    check_outputs,
     column_option,
     encoding_option,
     load_host,
     model_option,
-    refuse_overwriting,
     reports,
     solver_option,
 )
@@ -118,7 +118,7 @@ def evaluate(
             "--folds needs --output, and takes no --model or --train. "
             "Only with it are there --output, --config, --data-dir, --from, --set and --seed."
         )
-    refuse_overwriting([predictions], [*files_in([*files, *seen]), *filter(None, [config])])
+    check_outputs([predictions], [*files_in([*files, *seen]), *filter(None, [config])])
     host = load_host()
     parts = [read_gold([path], host, encoding, columns, tolerance) for path in files]
     rows = [row for part in parts for row in part]

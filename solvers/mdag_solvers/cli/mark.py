@@ -14,10 +14,10 @@ from mdag_solvers.cli.common import (
     FILE,
     Result,
     base_url_option,
+    check_outputs,
     encoding_option,
     load_host,
     model_option,
-    refuse_overwriting,
     reports,
     solver_option,
 )
@@ -141,7 +141,7 @@ def mark(
         raise click.UsageError("The FILE and the key can't both be standard input.")
     layout, is_printed = _layout_of(output, layout), str(output) == "-"
     key_file = None if key is None else Path(key)
-    refuse_overwriting([None if is_printed else output], filter(None, [file, key_file]))
+    check_outputs([None if is_printed else output], filter(None, [file, key_file]))
     gradebook = mark_class(
         _source(file, encoding),
         _source(key_file, encoding) if key_file else None,

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from mdag_solvers.cli.common import Result, load_host, refuse_overwriting
+from mdag_solvers.cli.common import Result, check_outputs, load_host, refuse_overwriting
 from mdag_solvers.solving.chain import SolverChoice
 from mdag_solvers.support.files import read_bytes
 from mdag_solvers.support.files.records import account
@@ -52,7 +52,7 @@ def solve_file(
     language: str | None,
     working: bool,
 ) -> Result:
-    refuse_overwriting([output], [source])
+    check_outputs([output], [source])
     refuse_overwriting([output and journal_of(output)], [source])
     host = load_host()
     sheet = read_sheet(

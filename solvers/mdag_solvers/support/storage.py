@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -34,6 +35,16 @@ def working_files(path: Path) -> WorkingFiles:
 def is_stream(path: Path) -> bool:
     """Say whether a path is a pipe or a device, such as /dev/stdout, which must stay what it is."""
     return path.exists() and not path.is_file()
+
+
+def require_writable(path: Path) -> None:
+    """Refuse a file that can't be made, before any long work on its content. This leaves nothing behind."""
+    folder = next(parent for parent in real_path(path).parents if os.path.lexists(parent))
+    try:
+        if not is_stream(path):
+            tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise DataError(f"can't write {path}: {error.strerror or error}") from error
 
 
 @contextmanager

@@ -21,7 +21,7 @@ from mdag_solvers.question.checking import read_problem
 from mdag_solvers.solving.asking import ask_solver
 from mdag_solvers.solving.host import Host, LoadedSolver, as_plugin_error
 from mdag_solvers.support.progress import note
-from mdag_solvers.support.storage import write_file
+from mdag_solvers.support.storage import require_writable, write_file
 from mdag_solvers.training.calibrating import calibrate, require_rows
 from mdag_solvers.training.corpus import Corpus, gather, reads_english, with_replay
 from mdag_solvers.training.devices import Processes, keep_freed_memory
@@ -109,6 +109,7 @@ def train(
         note(f"This run has already finished in {folder}.")
         return dict(json.loads((folder / REPORT_FILE).read_bytes()))
 
+    require_writable(folder / STATE_FILE)
     keep_freed_memory()
     torch.manual_seed(settings.seed)
     examples = [example for _, example in corpus.examples]

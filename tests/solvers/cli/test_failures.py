@@ -40,6 +40,14 @@ def test_a_failed_write_leaves_the_old_file_whole(python, tmp_path, write_rows, 
     assert sorted(path.name for path in tmp_path.iterdir()) == ["old.jsonl", "rows.jsonl"]
 
 
+@pytest.mark.parametrize("command", ["solve --input rows.jsonl --output", "eval rows.jsonl --predictions"])
+def test_an_output_that_cannot_be_made_is_refused_before_the_work(cli, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    Path("rows.jsonl").write_text("reading this would be another error")
+    Path("notes").write_text("a file, and not a folder")
+    assert "can't write notes" in cli(*command.split(), "notes/new/out.jsonl", status=1).stderr
+
+
 @pytest.mark.parametrize(
     ("command", "content"),
     [

@@ -174,6 +174,11 @@ def test_the_best_dev_epoch_is_kept_and_a_finished_run_is_left_alone(
     assert "another model" in cli(*command, "--epochs", 1, status=1).stderr
 
 
+def test_an_output_that_cannot_be_made_is_refused_before_training(cli, tiny_config, toy_file):
+    result = cli("train", toy_file, "--config", tiny_config, "--output", toy_file / "model", status=1)
+    assert "can't write" in result.stderr and "examples" not in result.stderr
+
+
 def test_the_rate_holds_until_half_way_when_steps_are_given():
     assert [rate_at(step, 1000, 0) for step in (29.5, 59.5, 529.5, 999.5)] == pytest.approx([0.5, 1, 0.5, 0])
     assert [rate_at(step, 1000, 400) for step in (29.5, 199.5, 299.5, 399.5)] == pytest.approx(
