@@ -1,31 +1,65 @@
-"""Trains a small NS-Solver with all auxiliary tasks and with none, from three seeds each, and scores them.
+"""Trains a small NS-Solver with and without the auxiliary tasks, from three seeds each, and scores them.
 
-Usage: python tests/benchmarks/ablation.py DATA OUTPUT, or the same under torchrun. It resumes.
+Usage: python tests/benchmarks/ablation.py DATA OUTPUT math23k|mixed. It trains a model on each core, and resumes.
 """
 
+import json
 import statistics
 import sys
+from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
+from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy
+import torch
+from scipy.stats import ttest_ind
 
 from mdag import DataError, LimitError, to_tree
 from mdag_plugins.ns_solver.config import LOCATIONS
 from mdag_plugins.ns_solver.inputs import read_text
 from mdag_solvers import Host
-from mdag_solvers.cli.scoring import figure, predict_in_parallel
 from mdag_solvers.datasets.labels import make_example
 from mdag_solvers.datasets.reading import read_files
-from mdag_solvers.evaluation.scores import accuracy, paired_test
-from mdag_solvers.training.devices import start_distributed
+from mdag_solvers.evaluation.predictions import predict
+from mdag_solvers.evaluation.scores import accuracy
+from mdag_solvers.support.storage import write_file
+from mdag_solvers.training.devices import Processes
 from mdag_solvers.training.run import train
 from mdag_solvers.training.settings import read_settings
 
-RECIPE = Path(__file__).parents[2] / "docs/recipes/ns-solver-ablation.toml"
-TASKS = ("numbers", "constants", "consistency", "duality")
-VARIANTS = {"all": (), "none": TASKS}
+RECIPES = Path(__file__).parents[2] / "docs/recipes"
+VARIANTS = {
+    "none": dict.fromkeys(("numbers", "constants", "consistency", "duality"), False),
+    "all": {},
+    "no-numbers": {"numbers": False},
+    "heavier": {
+        "numbers_weight": 10,
+        "constants_weight": 10,
+        "consistency_weight": 0.1,
+        "duality_weight": 0.005,
+    },
+}
 SEEDS = (0, 1, 2)
+
+
+class Experiment(NamedTuple):
+    recipe: str
+    tests: dict[str, str]  # the predictors are scored on the first
+    variants: tuple[str, ...]
+
+
+EXPERIMENTS = {
+    "math23k": Experiment(
+        "ns-solver-ablation.toml",
+        {"Math23K": "math23k/math23k_test.json", "Ape210K": "ape210k/test.ape.json"},
+        ("none", "all", "no-numbers", "heavier"),
+    ),
+    "mixed": Experiment("ns-solver-ablation-mixed.toml", {"CM17K": "cm17k/test.json"}, ("none", "all")),
+}
 
 
 def predictor_scores(solver, rows, host):
@@ -52,41 +86,66 @@ def predictor_scores(solver, rows, host):
             <= {*solver.constants(reading)},
         }.items():
             outcomes.setdefault(name, []).append(numpy.mean(hits))
-    return {name: f"{numpy.mean(shares):.1%} of {len(shares)} rows" for name, shares in outcomes.items()}
+    return {name: float(numpy.mean(shares)) for name, shares in outcomes.items()}
 
 
-def main(data, output):
-    host, settings = Host(discover=False), read_settings(RECIPE, {}, data)
-    rows, results = read_files([data / "math23k/math23k_test.json"], host.formats.values()), {}
-    with start_distributed() as processes:
-        for seed in SEEDS:
-            for name, off in VARIANTS.items():
-                folder, options = output / f"{name}-{seed}", settings.options | dict.fromkeys(off, False)
-                train(replace(settings, seed=seed, options=options), folder, host, processes)
-                predictions = predict_in_parallel(
-                    rows, processes, solver=None, model=str(folder), beam=1, host=host
-                )
-                results[name, seed] = predictions
-                if processes.rank == 0:
-                    p_value = paired_test(results["all", seed], predictions)["p_value"]
-                    print(
-                        name,
-                        seed,
-                        *figure(accuracy(predictions)),
-                        f"p = {p_value:.2g}",
-                        sep=" | ",
-                        flush=True,
-                    )
-        if processes.rank == 0:
-            for name in VARIANTS:
-                scores = [statistics.mean(p["correct"] for p in results[name, seed]) for seed in SEEDS]
-                print(
-                    f"{name} | mean {statistics.mean(scores):.1%} | deviation {statistics.stdev(scores):.1%}"
-                )
-            solver = host.load_solver(None, output / "all-0", "zh").solver
-            for name, score in predictor_scores(solver, rows, host).items():
-                print(name, score, sep=" | ")
+def run(data, output, experiment, job):
+    """Return a model's scores and training history, which stay beside it in a file."""
+    variant, seed = job
+    folder, kept = output / f"{variant}-{seed}", output / f"{variant}-{seed}.json"
+    if not kept.exists():
+        torch.set_num_threads(1)
+        host, settings = (
+            Host(discover=False),
+            read_settings(RECIPES / experiment.recipe, {"seed": seed}, data),
+        )
+        settings = replace(settings, options=settings.options | VARIANTS[variant])
+        history = train(settings, folder, host, Processes())["history"]
+        result = {"history": history, "accuracy": {}, "predictors": {}}
+        for name, file in experiment.tests.items():
+            rows = read_files([data / file], host.formats.values())
+            predictions = predict(rows, solver=None, model=str(folder), beam=1, host=host)
+            result["accuracy"][name] = accuracy(predictions)["accuracy"]
+            if variant == "all" and not result["predictors"]:
+                solver = host.load_solver(None, folder, "zh").solver
+                result["predictors"] = predictor_scores(solver, rows, host)
+        write_file(kept, json.dumps(result))
+    return json.loads(kept.read_bytes())
+
+
+def print_means(title, records):
+    print(f"  {title}")
+    for name in records[0]:
+        print(f"    {name}: {statistics.mean(record[name] for record in records):.2%}")
+
+
+def print_variant(results, baselines):
+    for test in results[0]["accuracy"]:
+        scores, others = ([result["accuracy"][test] for result in group] for group in (results, baselines))
+        print(
+            f"  {test}: {', '.join(f'{score:.1%}' for score in scores)}; mean {statistics.mean(scores):.1%},",
+            f"deviation {statistics.stdev(scores):.1%}, p = {ttest_ind(scores, others).pvalue:.2g} against none",
+        )
+    histories = [result["history"] for result in results]
+    scored = [{e["epoch"]: e["dev_accuracy"] for e in h if e["dev_accuracy"] is not None} for h in histories]
+    print_means("Dev accuracy, by epoch", scored)
+    print_means("Shares of the gradient", [e["gradient_shares"] for history in histories for e in history])
+    print_means("Predictors", [result["predictors"] for result in results])
+
+
+def main(data, output, experiment):
+    jobs, results = [*product(experiment.variants, SEEDS)], defaultdict(list)
+    with ProcessPoolExecutor() as pool:
+        finished = pool.map(partial(run, data, output, experiment), jobs)
+        for (variant, _), result in zip(jobs, finished, strict=True):
+            results[variant].append(result)
+    for variant in experiment.variants:
+        print(variant)
+        print_variant(results[variant], results["none"])
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    if len(sys.argv) != 4 or sys.argv[3] not in EXPERIMENTS:
+        sys.exit(__doc__)
+    data, output, name = sys.argv[1:]
+    main(Path(data), Path(output) / name, EXPERIMENTS[name])
