@@ -1,4 +1,4 @@
-"""Trains a small NS-Solver with and without the auxiliary tasks, from three seeds each, and scores them.
+"""Trains a small NS-Solver with and without the auxiliary tasks, from several seeds, and scores them.
 
 Usage: python tests/benchmarks/ablation.py DATA OUTPUT math23k|mixed. It trains a model on each core, and resumes.
 """
@@ -43,13 +43,13 @@ VARIANTS = {
         "duality_weight": 0.005,
     },
 }
-SEEDS = (0, 1, 2)
 
 
 class Experiment(NamedTuple):
     recipe: str
     tests: dict[str, str]  # the predictors are scored on the first
     variants: tuple[str, ...]
+    seeds: tuple[int, ...]
 
 
 EXPERIMENTS = {
@@ -57,8 +57,11 @@ EXPERIMENTS = {
         "ns-solver-ablation.toml",
         {"Math23K": "math23k/math23k_test.json", "Ape210K": "ape210k/test.ape.json"},
         ("none", "all", "no-numbers", "heavier"),
+        (0, 1, 2),
     ),
-    "mixed": Experiment("ns-solver-ablation-mixed.toml", {"CM17K": "cm17k/test.json"}, ("none", "all")),
+    "mixed": Experiment(
+        "ns-solver-ablation-mixed.toml", {"CM17K": "cm17k/test.json"}, ("none", "all"), (0, 1)
+    ),
 }
 
 
@@ -114,7 +117,8 @@ def run(data, output, experiment, job):
 
 
 def print_means(title, records):
-    print(f"  {title}")
+    if records[0]:
+        print(f"  {title}")
     for name in records[0]:
         print(f"    {name}: {statistics.mean(record[name] for record in records):.2%}")
 
@@ -134,7 +138,7 @@ def print_variant(results, baselines):
 
 
 def main(data, output, experiment):
-    jobs, results = [*product(experiment.variants, SEEDS)], defaultdict(list)
+    jobs, results = [*product(experiment.variants, experiment.seeds)], defaultdict(list)
     with ProcessPoolExecutor() as pool:
         finished = pool.map(partial(run, data, output, experiment), jobs)
         for (variant, _), result in zip(jobs, finished, strict=True):
