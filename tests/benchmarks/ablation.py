@@ -98,10 +98,8 @@ def run(data, output, experiment, job):
     folder, kept = output / f"{variant}-{seed}", output / f"{variant}-{seed}.json"
     if not kept.exists():
         torch.set_num_threads(1)
-        host, settings = (
-            Host(discover=False),
-            read_settings(RECIPES / experiment.recipe, {"seed": seed}, data),
-        )
+        host = Host(discover=False)
+        settings = read_settings(RECIPES / experiment.recipe, {"seed": seed}, data)
         settings = replace(settings, options=settings.options | VARIANTS[variant])
         history = train(settings, folder, host, Processes())["history"]
         result = {"history": history, "accuracy": {}, "predictors": {}}
@@ -117,8 +115,9 @@ def run(data, output, experiment, job):
 
 
 def print_means(title, records):
-    if records[0]:
-        print(f"  {title}")
+    if not records[0]:
+        return
+    print(f"  {title}")
     for name in records[0]:
         print(f"    {name}: {statistics.mean(record[name] for record in records):.2%}")
 
